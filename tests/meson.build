@@ -1,0 +1,6 @@
+subdir('suite')
+subdir('core')
+foreach name : plugins.keys()
+  subdir(name)
+endforeach
+subdir('tools')
