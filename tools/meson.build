@@ -1,0 +1,4 @@
+subdir('bench')
+if get_option('peers').allowed()
+  subdir('peers')
+endif

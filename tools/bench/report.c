@@ -1,0 +1,121 @@
+#include "tools/bench/report.h"
+
+#include <math.h>
+#include <unistd.h>
+
+report_cell report_number(const char *format, double value) {
+    report_cell cell = {"-"};
+    if (!isnan(value))
+        snprintf(cell.text, sizeof cell.text, format, value);
+    return cell;
+}
+
+report_cell report_size(const bench_work *work) {
+    report_cell cell;
+    if (work->kind == BENCH_MATMUL)
+        snprintf(cell.text, sizeof cell.text, "%zux%zux%zu", work->m, work->n, work->k);
+    else if ((work->n & (work->n - 1)) == 0)
+        snprintf(cell.text, sizeof cell.text, "2^%d", ilogb((double)work->n));
+    else
+        snprintf(cell.text, sizeof cell.text, "%zu", work->n);
+    return cell;
+}
+
+report_cell report_speed(const bench_trial *trial) {
+    report_cell cell = {"-"};
+    double speed = bench_trial_speed(trial);
+    if (!isnan(speed))
+        snprintf(cell.text, sizeof cell.text, "%.1f %s", speed, bench_work_unit(&trial->work));
+    return cell;
+}
+
+report_cell report_uuid(const weft_device_info *device) {
+    report_cell cell;
+    char *at = cell.text;
+    bool known = false;
+    for (size_t i = 0; i < sizeof device->uuid; i++) {
+        bool dash = i == 4 || i == 6 || i == 8 || i == 10;
+        at += snprintf(at, sizeof "-00", "%s%02x", dash ? "-" : "", device->uuid[i]);
+        known |= device->uuid[i] != 0;
+    }
+    return known ? cell : (report_cell){""};
+}
+
+void report_heading(const weft_device_info *device) {
+    printf("Weft %s on %s, %s\n", weft_version(), device->selector, device->name);
+    printf("driver: %s\n", device->driver);
+}
+
+const char *report_feature_name(unsigned bit) {
+    switch (UINT32_C(1) << bit) {
+    case WEFT_FEATURE_F64: return "f64";
+    case WEFT_FEATURE_OPENCL_C: return "opencl_c";
+    case WEFT_FEATURE_CUDA_C: return "cuda_c";
+    case WEFT_FEATURE_PTX: return "ptx";
+    case WEFT_FEATURE_EXPRESSIONS: return "expressions";
+    default: return NULL;
+    }
+}
+
+void report_device_json(json_writer *json, const weft_device_info *device) {
+    json_string(json, "selector", device->selector);
+    json_string(json, "backend", device->backend);
+    json_string(json, "name", device->name);
+    json_string(json, "architecture", device->architecture);
+    json_string(json, "driver", device->driver);
+    json_bool(json, "is_gpu", device->is_gpu);
+    json_begin_array(json, "features");
+    for (unsigned bit = 0; bit < 32; bit++)
+        if ((device->features >> bit & 1) && report_feature_name(bit))
+            json_string(json, NULL, report_feature_name(bit));
+    json_end_array(json);
+    json_integer(json, "compute_units", device->compute_units);
+    json_integer(json, "max_group_size", device->max_group_size);
+    json_integer(json, "memory_bytes", device->memory_bytes);
+    json_integer(json, "max_buffer_bytes", device->max_buffer_bytes);
+    json_integer(json, "local_memory_bytes", device->local_memory_bytes);
+    report_cell uuid = report_uuid(device);
+    json_string(json, "uuid", uuid.text[0] ? uuid.text : NULL);
+}
+
+void report_heading_json(json_writer *json, const weft_device_info *device) {
+    json_string(json, "version", weft_version());
+    json_begin_object(json, "device");
+    report_device_json(json, device);
+    json_end_object(json);
+}
+
+void report_work_json(json_writer *json, const bench_work *work) {
+    json_string(json, "work", bench_kind_name(work->kind));
+    json_string(json, "dtype", "f32");
+    json_begin_array(json, "shape");
+    if (work->kind == BENCH_MATMUL) {
+        json_integer(json, NULL, work->m);
+        json_integer(json, NULL, work->n);
+        json_integer(json, NULL, work->k);
+    } else {
+        json_integer(json, NULL, work->n);
+    }
+    json_end_array(json);
+    json_string(json, "unit", bench_work_unit(work));
+}
+
+void report_trial_json(json_writer *json, const bench_trial *trial) {
+    json_string(json, "status", bench_status_name(trial->status));
+    json_string(json, "message", trial->status == BENCH_OK ? NULL : trial->message);
+    json_number(json, "seconds", trial->seconds);
+    json_number(json, "speed", bench_trial_speed(trial));
+    json_number(json, "spread", trial->spread);
+}
+
+void report_progress(const bench_work *work, size_t row, size_t rows) {
+    fflush(stdout);
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "[%zu/%zu] %s %s", row + 1, rows, bench_kind_name(work->kind),
+                report_size(work).text);
+}
+
+void report_progress_clear(void) {
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r%48s\r", "");
+}

@@ -1,0 +1,105 @@
+#include "tools/bench/trial.h"
+
+#include "tools/bench/host.h"
+#include "tools/bench/verify.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MIN_ROUNDS = 3 };
+
+/* Long enough that waiting for a device, some 10 microseconds, is lost in it. */
+static const double SAMPLE_SECONDS = 0.025, QUICK_SAMPLE_SECONDS = 0.005;
+/* A row that has taken this long makes do with the rounds that it has. */
+static const double ROW_SECONDS = 4;
+
+/* Keeps a step's failure. Returns whether the step succeeded. */
+static bool step(bench_trial *trial, bench_status status) {
+    if (status != BENCH_OK) {
+        trial->status = status;
+        snprintf(trial->message, sizeof trial->message, "%s", bench_message());
+    }
+    return status == BENCH_OK;
+}
+
+void bench_trial_begin(bench_trial *trial, const bench_runner *runner, const bench_work *work,
+                       const bench_data *data, bench_status generated) {
+    *trial = (bench_trial){.runner = runner, .work = *work, .seconds = NAN, .spread = NAN};
+    if (step(trial, generated) && step(trial, runner->load(work, data)))
+        bench_trial_run(trial, 1);
+}
+
+double bench_trial_run(bench_trial *trial, size_t calls) {
+    double began = bench_host_seconds();
+    for (size_t i = 0; i < calls && trial->status == BENCH_OK; i++)
+        step(trial, trial->runner->start(&trial->work));
+    if (trial->status == BENCH_OK)
+        step(trial, trial->runner->finish(&trial->work));
+    return bench_host_seconds() - began;
+}
+
+/* Finds how many calls fill a sample. This is also the warm-up. */
+static void calibrate(bench_trial *trial, double sample_seconds) {
+    for (trial->calls = 1; trial->status == BENCH_OK; trial->calls *= 2)
+        if (bench_trial_run(trial, trial->calls) >= sample_seconds)
+            return;
+}
+
+static int compare_doubles(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void summarize(bench_trial *trial) {
+    double *sorted = trial->samples;
+    size_t last = trial->rounds - 1;
+    qsort(sorted, trial->rounds, sizeof *sorted, compare_doubles);
+    trial->seconds = (sorted[last / 2] + sorted[last - last / 2]) / 2;
+    trial->spread = (sorted[last - last / 4] - sorted[last / 4]) / trial->seconds;
+}
+
+void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info *device, bool quick) {
+    bench_trial *end = trials + count;
+    for (bench_trial *trial = trials; trial < end; trial++)
+        calibrate(trial, quick ? QUICK_SAMPLE_SECONDS : SAMPLE_SECONDS);
+
+    double deadline = bench_host_seconds() + ROW_SECONDS;
+    for (size_t round = 0; round < BENCH_MAX_ROUNDS; round++) {
+        if (round >= MIN_ROUNDS && (quick || bench_host_seconds() > deadline))
+            break;
+        for (bench_trial *trial = trials; trial < end; trial++) {
+            if (trial->status != BENCH_OK)
+                continue;
+            /* Thread pools spin for a while after their work, on the cores that the next trial needs. */
+            if (count > 1 && !device->is_gpu)
+                bench_host_settle();
+            trial->samples[trial->rounds++] = bench_trial_run(trial, trial->calls) / (double)trial->calls;
+        }
+    }
+
+    for (bench_trial *trial = trials; trial < end; trial++)
+        if (trial->status == BENCH_OK)
+            summarize(trial);
+}
+
+void bench_trial_end(bench_trial *trial, bench_data *data) {
+    const bench_runner *runner = trial->runner;
+    if (trial->status == BENCH_OK && step(trial, runner->poison(&trial->work)))
+        bench_trial_run(trial, 1);
+    if (trial->status == BENCH_OK) {
+        /* The host's array may still hold another trial's right answer. */
+        bench_data_poison(data, &trial->work);
+        if (step(trial, runner->download(&trial->work, data->arrays[BENCH_OUT])))
+            step(trial, bench_verify(&trial->work, data));
+    }
+    runner->unload();
+}
+
+double bench_trial_speed(const bench_trial *trial) {
+    return bench_work_speed(&trial->work, trial->seconds);
+}
+
+bool bench_trial_failed(const bench_trial *trial) {
+    return trial->status == BENCH_WRONG || trial->status == BENCH_ERROR;
+}

@@ -1,0 +1,12 @@
+/* Checks a result against a reference computed in f64. */
+#ifndef BENCH_VERIFY_H
+#define BENCH_VERIFY_H
+
+#include "tools/bench/data.h"
+
+/* Gives BENCH_WRONG, and says where, unless data's output is the work's result for the inputs that
+ * bench_data_generate made. Every element counts, and NaN never passes. A product may be off by f32's
+ * rounding; everything else must be exact. */
+bench_status bench_verify(const bench_work *work, const bench_data *data);
+
+#endif

@@ -1,0 +1,58 @@
+#include "tools/bench/work.h"
+
+#include "tools/bench/host.h"
+
+const char *bench_kind_name(bench_kind kind) {
+    static const char *const names[BENCH_KINDS] = {"copy", "add", "reduce", "scan", "matmul"};
+    return names[kind];
+}
+
+/* Half of each memory is left for workspace and for other programs. */
+static bool fits(const bench_work *work, const weft_device_info *device, size_t contenders) {
+    uint64_t bytes = bench_work_total_bytes(work);
+    uint64_t on_device = bytes * contenders;
+    uint64_t on_host = device->is_gpu ? bytes : bytes + on_device;
+    return bench_work_bytes(work, BENCH_A) <= device->max_buffer_bytes &&
+           on_device <= device->memory_bytes / 2 && on_host <= bench_host_memory_bytes() / 2;
+}
+
+bench_work bench_work_for(bench_kind kind, const weft_device_info *device, size_t contenders, bool quick) {
+    size_t count = (size_t)1 << (device->is_gpu ? 28 : 26);
+    size_t side = device->is_gpu ? 4096 : 2048;
+    if (quick) {
+        count /= 64;
+        side /= 4;
+    }
+    for (size_t n = kind == BENCH_MATMUL ? side : count;; n /= 2) {
+        bench_work work = kind == BENCH_MATMUL ? (bench_work){kind, n, n, n} : (bench_work){kind, 1, n, 1};
+        if (n == 1 || fits(&work, device, contenders))
+            return work;
+    }
+}
+
+size_t bench_work_count(const bench_work *work, bench_operand operand) {
+    if (work->kind == BENCH_MATMUL)
+        return (operand == BENCH_B ? work->k : work->m) * (operand == BENCH_A ? work->k : work->n);
+    if (operand == BENCH_B)
+        return work->kind == BENCH_ADD ? work->n : 0;
+    return operand == BENCH_OUT && work->kind == BENCH_REDUCE ? 1 : work->n;
+}
+
+size_t bench_work_bytes(const bench_work *work, bench_operand operand) {
+    return bench_work_count(work, operand) * sizeof(float);
+}
+
+size_t bench_work_total_bytes(const bench_work *work) {
+    return bench_work_bytes(work, BENCH_A) + bench_work_bytes(work, BENCH_B) +
+           bench_work_bytes(work, BENCH_OUT);
+}
+
+double bench_work_speed(const bench_work *work, double seconds) {
+    size_t amount =
+        work->kind == BENCH_MATMUL ? 2 * work->m * work->n * work->k : bench_work_total_bytes(work);
+    return (double)amount / seconds / 1e9;
+}
+
+const char *bench_work_unit(const bench_work *work) {
+    return work->kind == BENCH_MATMUL ? "GFLOP/s" : "GB/s";
+}

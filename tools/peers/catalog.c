@@ -1,0 +1,84 @@
+#include "tools/peers/catalog.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    VECTORS = 1 << BENCH_ADD | 1 << BENCH_REDUCE | 1 << BENCH_SCAN,
+    TRAFFIC = 1 << BENCH_COPY | VECTORS,
+    PRODUCTS = 1 << BENCH_MATMUL
+};
+
+enum { CUDA_COPY, CUB, CUBLAS, OPENCL_COPY, BOOST_COMPUTE, CLBLAST, THREADED_COPY, OPENBLAS, PEERS };
+
+static peer peers[PEERS] = {
+    [CUDA_COPY] = {.name = "cuda-copy", .kinds = TRAFFIC, .only_copies = true},
+    [CUB] = {.name = "cub", .kinds = VECTORS},
+    [CUBLAS] = {.name = "cublas", .kinds = PRODUCTS},
+    [OPENCL_COPY] = {.name = "opencl-copy", .kinds = TRAFFIC, .only_copies = true},
+    [BOOST_COMPUTE] = {.name = "boost-compute", .kinds = VECTORS},
+    [CLBLAST] = {.name = "clblast", .kinds = PRODUCTS},
+    [THREADED_COPY] = {.name = "threaded-copy", .kinds = TRAFFIC, .only_copies = true},
+    [OPENBLAS] = {.name = "openblas", .kinds = PRODUCTS},
+};
+
+peer *peer_named(const char *name) {
+    for (size_t i = 0; i < PEERS; i++)
+        if (strcasecmp(peers[i].name, name) == 0)
+            return &peers[i];
+    return NULL;
+}
+
+peer *peer_default(const weft_device_info *device, bench_kind kind) {
+    if (!device->is_gpu)
+        return &peers[kind == BENCH_MATMUL ? OPENBLAS : THREADED_COPY];
+    if (strcmp(device->backend, "cuda") == 0)
+        return &peers[kind == BENCH_MATMUL ? CUBLAS : kind == BENCH_COPY ? CUDA_COPY : CUB];
+    return &peers[kind == BENCH_MATMUL ? CLBLAST : kind == BENCH_COPY ? OPENCL_COPY : BOOST_COMPUTE];
+}
+
+bool peer_covers(const peer *self, bench_kind kind) {
+    return self->kinds >> kind & 1;
+}
+
+bool peer_same_device(const weft_device_info *device, const uint8_t uuid[16], const char *name) {
+    static const uint8_t unknown[sizeof device->uuid];
+    if (memcmp(device->uuid, unknown, sizeof unknown) != 0 && memcmp(uuid, unknown, sizeof unknown) != 0)
+        return memcmp(device->uuid, uuid, sizeof unknown) == 0;
+    return strstr(name, device->name) != NULL; /* drivers pad their names */
+}
+
+/* Modules stay loaded: their libraries leave threads and exit handlers behind. */
+static bench_status load(peer *self) {
+    char path[PATH_MAX + NAME_MAX];
+    if (!realpath("/proc/self/exe", path))
+        return bench_fail(BENCH_ERROR, "cannot find the program's folder: %s", strerror(errno));
+    snprintf(strrchr(path, '/'), NAME_MAX, "/%s.so", self->name);
+    if (access(path, F_OK) != 0)
+        return bench_fail(BENCH_UNSUPPORTED, "there is no %s; install the peer and configure again", path);
+
+    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    self->table = module ? dlsym(module, "peer_module") : NULL;
+    return self->table ? BENCH_OK : bench_fail(BENCH_UNSUPPORTED, "%s", dlerror());
+}
+
+bool peer_open(peer *self, const weft_device_info *device) {
+    if (!self->tried) {
+        self->tried = true;
+        self->ready = load(self) == BENCH_OK && self->table->open(device, self->version) == BENCH_OK;
+        if (!self->ready)
+            snprintf(self->reason, sizeof self->reason, "%s", bench_message());
+    }
+    return self->ready;
+}
+
+void peers_close(void) {
+    for (size_t i = 0; i < PEERS; i++)
+        if (peers[i].table && peers[i].table->close)
+            peers[i].table->close();
+}

@@ -1,0 +1,30 @@
+/* A peer is a module, NAME.so beside the program, that defines `peer_module`. Each is loaded only when a
+ * run needs it, so the program starts where a peer's library is missing, and no library's threads or
+ * memory disturb a run that does not use it. Modules call the program's bench_* functions. */
+#ifndef PEERS_PEER_H
+#define PEERS_PEER_H
+
+#include "tools/bench/runner.h"
+
+WEFT_BEGIN_DECLS
+
+enum { PEER_VERSION_BYTES = 256 };
+
+typedef struct peer_table {
+    /* Takes the same physical device as Weft's, and describes the library in `version`. */
+    bench_status (*open)(const weft_device_info *device, char version[PEER_VERSION_BYTES]);
+    /* Follows every open, even one that failed. May be NULL. */
+    void (*close)(void);
+    bench_runner runner;
+    /* The bytes in use on the whole device, or NaN. May be NULL. */
+    double (*memory_in_use)(void);
+} peer_table;
+
+WEFT_API extern const peer_table peer_module;
+
+/* Whether a driver's device is Weft's: by uuid where both know one, else by name. */
+bool peer_same_device(const weft_device_info *device, const uint8_t uuid[16], const char *name);
+
+WEFT_END_DECLS
+
+#endif
