@@ -1,0 +1,46 @@
+#include "check.h"
+#include "dtype.h"
+#include "error.h"
+#include "layout.h"
+#include "operation.h"
+#include "view.h"
+
+static weft_status submit(weft_queue *queue, const operation *op) {
+    weft_add_task task = {.dtype = op->out->dtype};
+    layout_describe(op->out->rank, 3, (const weft_view *[]){op->inputs[0], op->inputs[1], op->out},
+                    &task.axes, (weft_operand *[]){&task.a, &task.b, &task.out});
+    return queue->device->slots->add(&queue->call, &task);
+}
+
+static weft_status check_matches(const char *name, const weft_view *view, const weft_view *a) {
+    TRY(check_same_dtype("a", a, name, view));
+    if (!view_has_shape(view, a->rank, a->shape))
+        return check_fail_shapes("a", a, name, view, "the shapes must be equal (see weft_broadcast)");
+    return WEFT_OK;
+}
+
+static weft_status add(weft_queue *queue, weft_view *a, weft_view *b, weft_view *out) {
+    TRY(queue_check(queue));
+    TRY(check_input("a", a));
+    TRY(check_input("b", b));
+    TRY(check_output("out", out));
+    TRY(check_matches("b", b, a));
+    TRY(check_matches("out", out, a));
+    const weft_device *device = queue->device;
+    TRY(check_supported(device, a->dtype, DTYPES_ARITHMETIC,
+                        device->slots->add ? device->offer.add_dtypes : 0));
+    if (view_count(out) == 0)
+        return WEFT_OK;
+
+    operation op = {.inputs = {a, b},
+                    .out = out,
+                    .strided = device_has(device, WEFT_OFFER_STRIDED_ADD),
+                    .in_place = true,
+                    .submit = submit};
+    queue_begin(queue);
+    return queue_end(queue, operation_run(queue, &op));
+}
+
+weft_status weft_add(weft_queue *queue, weft_view a, weft_view b, weft_view out) {
+    return error_publish("add", add(queue, &a, &b, &out));
+}

@@ -1,0 +1,188 @@
+#include "buffer.h"
+
+#include <stdlib.h>
+
+#include "error.h"
+
+/* Written only in that queue's operations and at the last release, so it needs no lock of its own. */
+typedef struct buffer_use_record {
+    weft_queue *queue;
+    uint64_t latest;    /* the last operation in this life, or 0 */
+    uint64_t inherited; /* the last in earlier lives that may still matter, or 0 */
+    struct buffer_use_record *next;
+} buffer_use_record;
+
+static weft_status allocate_memory(weft_buffer *buffer) {
+    weft_device *device = buffer->device;
+    const weft_backend *slots = device->slots;
+    if (buffer->kind == POOL_DEVICE) {
+        TRY(slots->memory_alloc(device->native, buffer->capacity, &buffer->memory));
+        if (device_has(device, WEFT_OFFER_HOST_MEMORY))
+            buffer->host = (void *)buffer->memory;
+        return WEFT_OK;
+    }
+    if (slots->pinned_alloc)
+        return slots->pinned_alloc(device->native, buffer->capacity, &buffer->host, &buffer->memory);
+    buffer->host = malloc(buffer->capacity);
+    return buffer->host ? WEFT_OK : FAIL_HOST_MEMORY(buffer->capacity);
+}
+
+weft_status buffer_allocate(weft_device *device, pool_kind kind, size_t capacity, weft_buffer **out) {
+    weft_buffer *buffer = calloc(1, sizeof *buffer);
+    if (!buffer)
+        return FAIL_HOST_MEMORY(sizeof *buffer);
+    buffer->device = device;
+    buffer->kind = kind;
+    buffer->capacity = capacity;
+    weft_status status = allocate_memory(buffer);
+    if (status != WEFT_OK) {
+        free(buffer);
+        return device_report(device, status);
+    }
+    *out = buffer;
+    return WEFT_OK;
+}
+
+void buffer_free(weft_buffer *buffer) {
+    weft_device *device = buffer->device;
+    if (buffer->kind == POOL_DEVICE)
+        device->slots->memory_free(device->native, buffer->memory, buffer->capacity);
+    else if (device->slots->pinned_free)
+        device->slots->pinned_free(device->native, buffer->host, buffer->memory);
+    else
+        free(buffer->host);
+    for (buffer_use_record *use = buffer->uses, *rest = NULL; use; use = rest) {
+        rest = use->next;
+        free(use);
+    }
+    free(buffer);
+}
+
+/* Orders `follower`, or with NULL the host, after the work of the buffer's earlier lives. */
+static weft_status follow_inherited(const weft_buffer *buffer, weft_queue *follower) {
+    for (const buffer_use_record *use = buffer->uses; use; use = use->next) {
+        if (use->queue == follower || queue_is_done(use->queue, use->inherited))
+            continue;
+        weft_status status = queue_follow(follower, use->queue);
+        if (status != WEFT_OK && !queue_is_done(use->queue, use->inherited))
+            return status;
+    }
+    return WEFT_OK;
+}
+
+weft_status buffer_await(const weft_buffer *buffer) {
+    return follow_inherited(buffer, NULL);
+}
+
+weft_status buffer_use(weft_buffer *buffer, weft_queue *queue) {
+    if (!buffer)
+        return WEFT_OK;
+    buffer_use_record *use = buffer->uses;
+    while (use && use->queue != queue)
+        use = use->next;
+    if (!use) {
+        use = malloc(sizeof *use);
+        if (!use)
+            return FAIL_HOST_MEMORY(sizeof *use);
+        *use = (buffer_use_record){.queue = queue, .next = buffer->uses};
+        while (!atomic_compare_exchange_weak(&buffer->uses, &use->next, use))
+            continue;
+    }
+    if (use->latest == 0)
+        TRY(follow_inherited(buffer, queue));
+    use->latest = queue_current(queue);
+    return WEFT_OK;
+}
+
+/* Any use in this life came after all inherited work, and so stands for it from now on. */
+static void end_life(weft_buffer *buffer) {
+    bool used = false;
+    for (const buffer_use_record *use = buffer->uses; use; use = use->next)
+        used |= use->latest != 0;
+    for (buffer_use_record *use = buffer->uses; use && used; use = use->next) {
+        use->inherited = use->latest;
+        use->latest = 0;
+    }
+    pool_put(buffer);
+}
+
+static weft_status begin_life(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out) {
+    TRY(pool_take(device, device_has(device, WEFT_OFFER_HOST_MEMORY) ? POOL_DEVICE : kind, bytes, out));
+    atomic_store_explicit(&(*out)->references, 1, memory_order_relaxed);
+    (*out)->bytes = bytes;
+    weft_device_retain(device);
+    return WEFT_OK;
+}
+
+weft_status buffer_temporary(weft_queue *queue, weft_device *device, pool_kind kind, size_t bytes,
+                             weft_buffer **out) {
+    TRY(begin_life(device, kind, bytes, out));
+    (*out)->next = queue->temporaries;
+    queue->temporaries = *out;
+    return WEFT_OK;
+}
+
+weft_status buffer_scratch(const weft_call *call, size_t bytes, weft_memory *out) {
+    weft_queue *queue = (weft_queue *)call;
+    weft_buffer *buffer = NULL;
+    *out = 0;
+    TRY(buffer_temporary(queue, queue->device, POOL_DEVICE, bytes, &buffer));
+    TRY(buffer_use(buffer, queue));
+    *out = buffer->memory;
+    return WEFT_OK;
+}
+
+static weft_status create(weft_device *device, size_t bytes, weft_buffer **out) {
+    if (!out)
+        return FAIL_NULL("out");
+    *out = NULL;
+    TRY(device_check(device));
+    return begin_life(device, POOL_DEVICE, bytes, out);
+}
+
+static weft_status create_pinned(weft_device *device, size_t bytes, void **host, weft_buffer **out) {
+    if (host)
+        *host = NULL;
+    if (out)
+        *out = NULL;
+    if (!host || !out)
+        return FAIL_NULL(host ? "out" : "host");
+    TRY(device_check(device));
+    weft_buffer *buffer = NULL;
+    TRY(begin_life(device, POOL_PINNED, bytes, &buffer));
+    /* The caller may write to it at once. */
+    weft_status status = buffer_await(buffer);
+    if (status != WEFT_OK) {
+        weft_buffer_release(buffer);
+        return status;
+    }
+    *host = buffer->host;
+    *out = buffer;
+    return WEFT_OK;
+}
+
+weft_status weft_buffer_create(weft_device *device, size_t bytes, weft_buffer **out) {
+    return error_publish("buffer_create", create(device, bytes, out));
+}
+
+weft_status weft_buffer_create_pinned(weft_device *device, size_t bytes, void **host, weft_buffer **out) {
+    return error_publish("buffer_create_pinned", create_pinned(device, bytes, host, out));
+}
+
+size_t weft_buffer_size(const weft_buffer *buffer) {
+    return buffer ? buffer->bytes : 0;
+}
+
+weft_buffer *weft_buffer_retain(weft_buffer *buffer) {
+    if (buffer)
+        buffer->references++;
+    return buffer;
+}
+
+void weft_buffer_release(weft_buffer *buffer) {
+    if (!buffer || --buffer->references > 0)
+        return;
+    weft_device *device = buffer->device;
+    end_life(buffer);
+    weft_device_release(device);
+}

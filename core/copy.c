@@ -1,0 +1,56 @@
+#include <weft/copy.h>
+
+#include "check.h"
+#include "error.h"
+#include "overlap.h"
+#include "transfer.h"
+#include "view.h"
+
+static weft_status transfer_overlapping(weft_queue *queue, const weft_view *from, const weft_view *to) {
+    weft_view saved;
+    TRY(transfer_temporary(queue, from, false, &saved));
+    TRY(transfer(queue, from, &saved));
+    return transfer(queue, &saved, to);
+}
+
+static weft_status run(weft_queue *queue, const weft_view *from, const weft_view *to) {
+    if (view_count(to) == 0 || overlap_is_exact(from, to))
+        return WEFT_OK;
+    bool apart = overlap_between(from, to) == OVERLAP_NO;
+    queue_begin(queue);
+    return queue_end(queue, apart ? transfer(queue, from, to) : transfer_overlapping(queue, from, to));
+}
+
+static weft_status check(const weft_queue *queue, const char *name, const weft_view *source,
+                         const weft_view *to) {
+    TRY(queue_check(queue));
+    TRY(check_input(name, source));
+    TRY(check_output("to", to));
+    return check_same_dtype(name, source, "to", to);
+}
+
+static weft_status copy(weft_queue *queue, const weft_view *from, const weft_view *to) {
+    TRY(check(queue, "from", from, to));
+    weft_view source = view_squeeze(*from), target = view_squeeze(*to);
+    if (!view_has_shape(&source, target.rank, target.shape))
+        return check_fail_shapes("from", from, "to", to,
+                                 "the shapes must be equal apart from axes of length 1 (see weft_reshape)");
+    return run(queue, &source, &target);
+}
+
+static weft_status fill(weft_queue *queue, const weft_view *value, const weft_view *to) {
+    TRY(check(queue, "value", value, to));
+    if (view_count(value) != 1)
+        return FAIL(WEFT_INVALID_ARGUMENT, "value has %zu elements; it must have one (see weft_index)",
+                    view_count(value));
+    weft_view source = weft_broadcast(view_squeeze(*value), to->rank, to->shape);
+    return run(queue, &source, to);
+}
+
+weft_status weft_copy(weft_queue *queue, weft_view from, weft_view to) {
+    return error_publish("copy", copy(queue, &from, &to));
+}
+
+weft_status weft_fill(weft_queue *queue, weft_view value, weft_view to) {
+    return error_publish("fill", fill(queue, &value, &to));
+}

@@ -1,0 +1,130 @@
+#include "device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "error.h"
+#include "queue.h"
+#include "selector.h"
+
+/* Copies `text` to *space, and moves *space past it. */
+static const char *keep(char **space, const char *text) {
+    const char *kept = *space;
+    *space = stpcpy(*space, text) + 1;
+    return kept;
+}
+
+weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **out) {
+    char selector[PLUGIN_NAME_MAX + sizeof ":4294967295"];
+    snprintf(selector, sizeof selector, "%s:%u", owner->info.name, offer->ordinal);
+    const char *architecture = offer->architecture ? offer->architecture : "";
+    const char *driver = offer->driver ? offer->driver : "";
+    size_t bytes =
+        sizeof **out + sizeof selector + strlen(offer->name) + strlen(architecture) + strlen(driver) + 3;
+    weft_device *device = calloc(1, bytes);
+    if (!device)
+        return FAIL_HOST_MEMORY(bytes);
+
+    device->info = (weft_device_info){
+        .backend = owner->info.name,
+        .is_gpu = offer->flags & WEFT_OFFER_GPU,
+        .features = offer->features,
+        .compute_units = offer->compute_units,
+        .max_group_size = offer->max_group_size,
+        .memory_bytes = offer->memory_bytes,
+        .max_buffer_bytes = offer->max_buffer_bytes,
+        .local_memory_bytes = offer->local_memory_bytes,
+    };
+    memcpy(device->info.uuid, offer->uuid, sizeof offer->uuid);
+    char *space = (char *)(device + 1);
+    device->info.selector = keep(&space, selector);
+    device->info.name = keep(&space, offer->name);
+    device->info.architecture = keep(&space, architecture);
+    device->info.driver = keep(&space, driver);
+
+    device->offer = *offer;
+    device->offer.name = device->offer.architecture = device->offer.driver = NULL;
+    device->plugin = owner;
+    device->slots = &owner->table;
+    os_lock_reset(&device->lock);
+    *out = device;
+    return WEFT_OK;
+}
+
+weft_status device_check(const weft_device *device) {
+    if (!device)
+        return FAIL_NULL("device");
+    if (device->plugin->orphaned)
+        return FAIL(WEFT_DEVICE_LOST,
+                    "%s is lost, because its driver started before this process was forked; use cpu, or "
+                    "fork before the first use",
+                    device->info.selector);
+    if (device->lost)
+        return FAIL(WEFT_DEVICE_LOST, "%s was lost to an earlier fault; restart the program to use it again",
+                    device->info.selector);
+    return WEFT_OK;
+}
+
+static weft_status open_device(const char *selector, uint32_t needs, weft_device **out) {
+    if (!out)
+        return FAIL_NULL("out");
+    *out = NULL;
+    weft_device *device = NULL;
+    TRY(selector_choose(selector, needs, &device));
+    TRY(device_check(device));
+
+    weft_status status = WEFT_OK;
+    os_lock_take(&device->lock);
+    if (device->references == 0 && device->slots->device_open)
+        status = device_report(device, device->slots->device_open(device->offer.ordinal, &device->native));
+    if (status == WEFT_OK)
+        *out = weft_device_retain(device);
+    os_lock_drop(&device->lock);
+    return status;
+}
+
+weft_status weft_device_open(const char *selector, uint32_t needs, weft_device **out) {
+    return error_publish("device_open", open_device(selector, needs, out));
+}
+
+const weft_device_info *weft_device_describe(const weft_device *device) {
+    return device ? &device->info : NULL;
+}
+
+weft_status device_relay(weft_device *device, weft_queue **out) {
+    os_lock_take(&device->lock);
+    weft_status status = device->relay ? WEFT_OK : queue_open(device, &device->relay);
+    *out = device->relay;
+    os_lock_drop(&device->lock);
+    return status;
+}
+
+static void close_device(weft_device *device) {
+    if (device->relay)
+        queue_close(device->relay);
+    device->relay = NULL;
+    pool_close(device);
+    if (device->slots->device_close)
+        device->slots->device_close(device->native);
+    device->native = NULL;
+}
+
+weft_device *weft_device_retain(weft_device *device) {
+    if (device)
+        device->references++;
+    return device;
+}
+
+void weft_device_release(weft_device *device) {
+    if (!device || device->plugin->orphaned)
+        return;
+    /* Only the last reference needs the lock, to keep an open from meeting a half-closed device. */
+    for (size_t seen = device->references; seen > 1;)
+        if (atomic_compare_exchange_weak(&device->references, &seen, seen - 1))
+            return;
+    os_lock_take(&device->lock);
+    if (--device->references == 0)
+        close_device(device);
+    os_lock_drop(&device->lock);
+}

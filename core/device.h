@@ -1,0 +1,51 @@
+#ifndef CORE_DEVICE_H
+#define CORE_DEVICE_H
+
+#include <stdatomic.h>
+
+#include "os.h"
+#include "plugin.h"
+#include "pool.h"
+
+/* Lives until exit. The driver's device is open while there are references. */
+struct weft_device {
+    weft_device_info info;
+    weft_offer offer; /* without its strings */
+    plugin *plugin;
+    const weft_backend *slots;
+    weft_device *next; /* in the registry */
+
+    os_lock lock; /* for opening, closing and `relay` */
+    atomic_size_t references;
+    atomic_bool lost;
+    weft_backend_device *native;
+    pool pools[POOL_KINDS];
+    _Atomic(weft_queue *) queues; /* every queue struct made for it, open or not */
+    weft_queue *relay;            /* moves its data for other devices' queues; made on first need */
+};
+
+/* One allocation, which free() undoes. */
+weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **out);
+
+/* Refuses a NULL or lost device. */
+weft_status device_check(const weft_device *device);
+
+/* Every slot's status passes through here, which latches a loss. */
+static inline weft_status device_report(weft_device *device, weft_status status) {
+    if (status == WEFT_DEVICE_LOST)
+        device->lost = true;
+    return status;
+}
+
+weft_status device_relay(weft_device *device, weft_queue **out);
+
+static inline bool device_has(const weft_device *device, enum weft_offer_flag flag) {
+    return device->offer.flags & flag;
+}
+
+/* Whether each can wait for the other's events, and transfer with its pinned memory, without the host. */
+static inline bool devices_cooperate(const weft_device *a, const weft_device *b) {
+    return a == b || (a->plugin == b->plugin && (a->slots->flags & WEFT_BACKEND_DEVICES_COOPERATE));
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* A failure is first only pending, since the call may yet recover. It reaches weft_last_error when a
+ * public function returns it through error_publish. */
+#ifndef CORE_ERROR_H
+#define CORE_ERROR_H
+
+#include <weft/status.h>
+
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+
+/* The arguments may include error_pending(). */
+void error_set(const char *format, ...) PRINTF_LIKE(1);
+void error_append(const char *format, ...) PRINTF_LIKE(1);
+weft_status error_fail(weft_status status, const char *format, ...) PRINTF_LIKE(2);
+const char *error_pending(void);
+void error_clear(void);
+
+/* Ends every public function that can fail. `call` prefixes the message. */
+weft_status error_publish(const char *call, weft_status status);
+
+/* error_fail, in a form whose value static analysis can see. */
+#define FAIL(status, ...) (error_set(__VA_ARGS__), (status))
+
+#define FAIL_NULL(what) FAIL(WEFT_INVALID_ARGUMENT, "%s is NULL; pass a valid one", what)
+#define FAIL_HOST_MEMORY(bytes)                                                                              \
+    FAIL(WEFT_OUT_OF_MEMORY, "no room for %zu bytes of host memory; free some", (size_t)(bytes))
+
+#define TRY(expression)                                                                                      \
+    do {                                                                                                     \
+        weft_status tried = (expression);                                                                    \
+        if (tried != WEFT_OK)                                                                                \
+            return tried;                                                                                    \
+    } while (0)
+
+#endif

@@ -1,0 +1,120 @@
+#include "os.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "error.h"
+
+static char own_folder[PATH_MAX];
+
+/* At load time, because the loader's path may be relative to a working directory that later changes. */
+__attribute__((constructor)) static void find_own_folder(void) {
+    Dl_info self;
+    if (dladdr(own_folder, &self) && realpath(self.dli_fname, own_folder))
+        *strrchr(own_folder, '/') = '\0';
+    else
+        own_folder[0] = '\0';
+}
+
+const char *os_own_folder(void) {
+    return own_folder;
+}
+
+void os_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    pthread_atfork(before, in_parent, in_child);
+}
+
+int64_t os_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+const char *os_variable(const char *name) {
+    return secure_getenv(name);
+}
+
+static weft_status fail_on_path(const char *path) {
+    int cause = errno;
+    error_set("cannot read %s: %s; check the path and its permissions", path, strerror(cause));
+    return cause == ENOMEM ? WEFT_OUT_OF_MEMORY : WEFT_NOT_FOUND;
+}
+
+weft_status os_path_resolve(const char *path, char **out) {
+    *out = realpath(path, NULL);
+    return *out ? WEFT_OK : fail_on_path(path);
+}
+
+/* Hidden files are what editors and archivers leave beside the real ones. */
+static int is_library(const struct dirent *entry) {
+    const char *suffix = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && suffix && strcmp(suffix, ".so") == 0;
+}
+
+weft_status os_folder_libraries(const char *folder, void (*visit)(const char *path)) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_library, versionsort);
+    if (count < 0)
+        return fail_on_path(folder);
+    for (int i = 0; i < count; i++) {
+        char path[PATH_MAX + NAME_MAX + 2];
+        snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
+        visit(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return WEFT_OK;
+}
+
+/* The loader maps segments without comparing them with the file's size, and then faults on them. */
+static bool is_cut_short(int file, uint64_t file_bytes) {
+    ElfW(Ehdr) header;
+    if (pread(file, &header, sizeof header, 0) != sizeof header ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phentsize != sizeof(ElfW(Phdr)))
+        return false; /* the loader's own message is better for these */
+    for (size_t i = 0; i < header.e_phnum; i++) {
+        ElfW(Phdr) segment;
+        off_t at = (off_t)(header.e_phoff + i * sizeof segment);
+        if (pread(file, &segment, sizeof segment, at) != sizeof segment ||
+            segment.p_offset + segment.p_filesz > file_bytes)
+            return true;
+    }
+    return false;
+}
+
+weft_status os_library_check(const char *path) {
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return fail_on_path(path);
+    struct stat facts;
+    weft_status status = WEFT_OK;
+    if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
+        status = FAIL(WEFT_INVALID_ARGUMENT, "%s is not a file; name a plugin's .so file", path);
+    else if (is_cut_short(file, (uint64_t)facts.st_size))
+        status = FAIL(WEFT_INVALID_ARGUMENT, "%s is cut short; copy or build it again", path);
+    close(file);
+    return status;
+}
+
+weft_status os_library_open(const char *name, void **out) {
+    *out = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    return *out ? WEFT_OK : FAIL(WEFT_NOT_FOUND, "%s", dlerror());
+}
+
+void (*os_library_function(void *library, const char *name))(void) {
+    union {
+        void *object;
+        void (*function)(void);
+    } symbol = {dlsym(library, name)};
+    return symbol.function;
+}

@@ -1,0 +1,28 @@
+/* Released buffers wait here, with their memory, for a request of about their size. */
+#ifndef CORE_POOL_H
+#define CORE_POOL_H
+
+#include <weft/buffer.h>
+
+typedef enum pool_kind { POOL_DEVICE, POOL_PINNED, POOL_KINDS } pool_kind;
+
+/* A size class is an eighth of a doubling. */
+enum { POOL_STEP_BITS = 3, POOL_CLASSES = (64 << POOL_STEP_BITS) + 1 };
+
+typedef struct pool {
+    weft_buffer *idle[POOL_CLASSES];
+    uint64_t idle_bytes, held_bytes; /* held: idle or in use */
+} pool;
+
+/* Work from the buffer's earlier life may still be in flight; see buffer.h. */
+weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out);
+void pool_put(weft_buffer *buffer);
+
+/* Frees every idle buffer of a device that is closing. */
+void pool_close(weft_device *device);
+
+/* One lock guards every pool, and is never held during a driver call. */
+void pool_lock(void);
+void pool_unlock(void);
+
+#endif

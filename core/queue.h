@@ -1,0 +1,59 @@
+/* A queue numbers its operations, so that memory can remember its last use without an event.
+ *
+ * A queue struct is never freed: its device reuses it, and the numbers go on rising. So a pair of queue
+ * and number can be asked about at any later time, and holds no reference. */
+#ifndef CORE_QUEUE_H
+#define CORE_QUEUE_H
+
+#include <weft/queue.h>
+
+#include "device.h"
+
+struct weft_queue {
+    weft_call call; /* first, so that a plugin's pointer to it leads back here */
+    weft_device *device;
+    weft_queue *next; /* of the device's */
+    atomic_bool claimed;
+    atomic_size_t references;
+
+    os_lock turn;             /* held through a whole operation; a relay's may be taken under another's */
+    weft_buffer *temporaries; /* released when the operation ends */
+
+    os_lock life; /* keeps `is_open` as it is for a thread with no reference; nothing is taken under it */
+    bool is_open;
+
+    _Atomic(uint64_t) submitted; /* the last operation to have ended on the host */
+    _Atomic(uint64_t) completed; /* and the last known to be done on the device */
+};
+
+/* These two leave the device's references alone. Closing waits for the queue's work. */
+weft_status queue_open(weft_device *device, weft_queue **out);
+void queue_close(weft_queue *queue);
+
+/* Refuses a NULL queue or a lost device. */
+weft_status queue_check(const weft_queue *queue);
+
+/* Around each operation. queue_end returns `status`. */
+void queue_begin(weft_queue *queue);
+weft_status queue_end(weft_queue *queue, weft_status status);
+
+/* The number of the operation under way. */
+static inline uint64_t queue_current(const weft_queue *queue) {
+    return queue->submitted + 1;
+}
+
+/* A lost device runs nothing more, so that counts as done. */
+static inline bool queue_is_done(const weft_queue *queue, uint64_t number) {
+    return queue->completed >= number || queue->device->lost;
+}
+
+void queue_mark_done(weft_queue *queue, uint64_t number);
+
+/* Waits on the host for the work submitted so far. The caller keeps the queue open. */
+weft_status queue_drain(weft_queue *queue);
+
+/* Orders what follows after the work submitted so far to `leader`, which may have been closed. What
+ * follows is the later work of `follower`, which is in an operation, or if that is NULL, the caller's. */
+weft_status queue_follow(weft_queue *follower, weft_queue *leader);
+
+#endif

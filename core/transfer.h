@@ -1,0 +1,18 @@
+/* Moving elements between any two places, within an operation of `queue`. */
+#ifndef CORE_TRANSFER_H
+#define CORE_TRANSFER_H
+
+#include "queue.h"
+
+/* The views are checked, not empty, of one type and shape, and share no byte. `to` may have a stride of 0
+ * where `from` has. Plain host memory is done with on return, after a failure too. */
+weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *to);
+
+/* A temporary on the queue's device for the elements of `like`: dense, or else laid out as they are. */
+weft_status transfer_temporary(weft_queue *queue, const weft_view *like, bool dense, weft_view *out);
+
+/* A view of the given shape, local to the queue's device, with `value` in every element. The value lives
+ * until exit, so nothing waits for it to be read. */
+weft_status transfer_constant(weft_queue *queue, const void *value, const weft_view *like, weft_view *out);
+
+#endif
