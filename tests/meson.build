@@ -1,3 +1,4 @@
+subdir('support')
 subdir('suite')
 subdir('core')
 foreach name : plugins.keys()

@@ -1,0 +1,170 @@
+/* The command line: chooses the device and the cases, and says how to repeat a failure. */
+#include "scene.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define EXIT_USAGE 2
+#define MAX_CASES 256
+
+static const char usage[] =
+    "usage: weft-suite SELECTOR [--seed N] [--size tiny|normal|large] [--only PATTERN] [--peer SELECTOR]\n"
+    "                  [--required]\n"
+    "  --size      tiny suits a simulator; large adds cases of many GiB\n"
+    "  --only      the cases whose SUBJECT/NAME contains this shell pattern\n"
+    "  --peer      the other device, instead of cpu and the backend's next one\n"
+    "  --required  fail, instead of exiting with 77, if there is no such device\n";
+
+static const char *const size_names[] = {"tiny", "normal", "large"};
+
+static const struct {
+    const char *name;
+    const check_case *cases;
+    suite_size smallest;
+} subjects[] = {
+    {"device", device_cases, SUITE_TINY}, {"copy", copy_cases, SUITE_TINY},
+    {"add", add_cases, SUITE_TINY},       {"scan", scan_cases, SUITE_TINY},
+    {"reduce", reduce_cases, SUITE_TINY}, {"matmul", matmul_cases, SUITE_TINY},
+    {"gemm", gemm_cases, SUITE_TINY},     {"accuracy", accuracy_cases, SUITE_TINY},
+    {"queue", queue_cases, SUITE_TINY},   {"buffer", buffer_cases, SUITE_TINY},
+    {"thread", thread_cases, SUITE_TINY}, {"refusal", refusal_cases, SUITE_TINY},
+    {"large", large_cases, SUITE_LARGE},
+};
+
+static struct {
+    const char *selector, *only, *peer;
+    uint64_t seed;
+    bool required;
+} options = {.only = "", .seed = 1};
+
+static bool parse_size(const char *text) {
+    for (size_t i = 0; i < COUNT_OF(size_names); i++) {
+        suite.size = (suite_size)i;
+        if (strcmp(text, size_names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool parse_seed(const char *text) {
+    char *end;
+    errno = 0;
+    options.seed = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && !*end && !errno;
+}
+
+static bool parse(int argc, char **argv) {
+    static const struct option known[] = {
+        {"seed", required_argument, NULL, 'n'}, {"size", required_argument, NULL, 's'},
+        {"only", required_argument, NULL, 'o'}, {"peer", required_argument, NULL, 'p'},
+        {"required", no_argument, NULL, 'r'},   {0}};
+    suite.size = SUITE_NORMAL;
+    bool valid = true;
+    for (int option; valid && (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+        switch (option) {
+        case 'n': valid = parse_seed(optarg); break;
+        case 's': valid = parse_size(optarg); break;
+        case 'o': options.only = optarg; break;
+        case 'p': options.peer = optarg; break;
+        case 'r': options.required = true; break;
+        default: valid = false;
+        }
+    }
+    options.selector = argv[optind];
+    return valid && optind == argc - 1;
+}
+
+static size_t choose_cases(check_case *chosen) {
+    static char names[MAX_CASES][100];
+    char pattern[200];
+    snprintf(pattern, sizeof pattern, "*%s*", options.only);
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        for (const check_case *each = subjects[i].cases; each->name; each++) {
+            CHECK(count < MAX_CASES);
+            snprintf(names[count], sizeof names[count], "%s/%s", subjects[i].name, each->name);
+            chosen[count] = (check_case){names[count], each->run};
+            count += suite.size >= subjects[i].smallest && fnmatch(pattern, names[count], 0) == 0;
+        }
+    }
+    return count;
+}
+
+static void add_peer(const char *selector) {
+    suite_target *peer = &suite.peers[suite.peer_count];
+    if (weft_device_open(selector, 0, &peer->device) != WEFT_OK)
+        return;
+    if (peer->device == suite.device) {
+        weft_device_release(peer->device);
+        return;
+    }
+    CHECK_OK(weft_queue_create(peer->device, &peer->queue));
+    printf("peer: %s\n", weft_device_describe(peer->device)->selector);
+    suite.peer_count++;
+}
+
+static void open_peers(void) {
+    if (options.peer) {
+        add_peer(options.peer);
+        CHECK_THAT(suite.peer_count, "--peer %s names no other device. %s", options.peer, weft_last_error());
+        return;
+    }
+    char sibling[64];
+    bool is_first = strcmp(suite.info->selector + strlen(suite.info->backend), ":0") == 0;
+    snprintf(sibling, sizeof sibling, "%s:%d", suite.info->backend, is_first ? 1 : 0);
+    add_peer(sibling);
+    add_peer("cpu");
+}
+
+static void run_case(const check_case *which) {
+    random_seed(options.seed, which->name);
+    which->run();
+}
+
+static void after_case(const check_case *which, check_outcome outcome) {
+    scene_clear();
+    if (outcome == CHECK_FAILED)
+        printf("  repeat with: weft-suite %s --seed %" PRIu64 " --size %s --only %s%s%s\n",
+               suite.info->selector, options.seed, size_names[suite.size], which->name,
+               options.peer ? " --peer " : "", options.peer ? options.peer : "");
+}
+
+int main(int argc, char **argv) {
+    if (!parse(argc, argv)) {
+        fputs(usage, stderr);
+        return EXIT_USAGE;
+    }
+    check_case cases[MAX_CASES];
+    size_t count = choose_cases(cases);
+    if (count == 0) {
+        fprintf(stderr, "no case of size %s matches '%s'\n", size_names[suite.size], options.only);
+        return EXIT_USAGE;
+    }
+
+    weft_status status = weft_device_open(options.selector, 0, &suite.device);
+    if (status != WEFT_OK) {
+        /* A device that is there but does not open is a fault, not an absence. */
+        bool skipped = status == WEFT_NOT_FOUND && !options.required;
+        printf("%s: %s\n", skipped ? "skipped" : "failed", weft_last_error());
+        return skipped ? EXIT_SKIPPED : EXIT_FAILURE;
+    }
+    suite.info = weft_device_describe(suite.device);
+    printf("device: %s (%s), seed %" PRIu64 ", size %s\n", suite.info->selector, suite.info->name,
+           options.seed, size_names[suite.size]);
+    CHECK_OK(weft_queue_create(suite.device, &suite.queue));
+    open_peers();
+
+    int result = check_run(cases, count, run_case, after_case);
+
+    for (size_t i = 0; i < suite.peer_count; i++) {
+        weft_queue_release(suite.peers[i].queue);
+        weft_device_release(suite.peers[i].device);
+    }
+    weft_queue_release(suite.queue);
+    weft_device_release(suite.device);
+    return result;
+}
