@@ -1,0 +1,28 @@
+# Only the headers are needed: the plugin opens the loader itself.
+if not cc.has_header('CL/cl.h', required: get_option('opencl'))
+  subdir_done()
+endif
+
+opencl_kernels = []
+foreach file : [
+  'layout.h', 'common.cl', 'fold.cl', 'product.cl',
+  'tile.cl', 'copy.cl', 'add.cl', 'segment.cl', 'reduce.cl', 'scan.cl', 'matmul.cl', 'matmul_direct.cl',
+  'vector_cpu.cl', 'tile_cpu.cl', 'copy_cpu.cl', 'add_cpu.cl', 'segment_cpu.cl', 'reduce_cpu.cl', 'scan_cpu.cl',
+  'matmul_cpu.cl',
+]
+  opencl_kernels += files('../../kernels/opencl' / file)
+endforeach
+
+opencl_embedded = custom_target('opencl-kernels',
+  input: opencl_kernels,
+  output: ['embedded.c', 'embedded.h'],
+  command: [embed, '@OUTPUT@', '@INPUT@'],
+)
+
+opencl_plan_source = files('plan.c')
+opencl_sources = opencl_plan_source + files(
+  'add.c', 'copy.c', 'device.c', 'discover.c', 'driver.c', 'event.c', 'fold.c', 'launch.c', 'matmul.c',
+  'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'plugin.c', 'queue.c', 'reduce.c', 'scan.c',
+)
+
+plugins += {'opencl': {'sources': [opencl_sources, opencl_embedded], 'dependencies': threads}}

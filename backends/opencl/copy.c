@@ -1,0 +1,28 @@
+#include "backends/opencl/embedded.h"
+#include "backends/opencl/launch.h"
+#include "backends/opencl/slots.h"
+
+static const module_source gpu_source = {"copy", {embedded_tile_cl, embedded_copy_cl}, {"copy_tiles"}};
+static const module_source cpu_source = {
+    "copy", {embedded_vector_cpu_cl, embedded_tile_cpu_cl, embedded_copy_cpu_cl}, {"copy_tiles"}};
+
+weft_status copy_run(const weft_call *call, const weft_copy_task *task) {
+    size_t bytes = task->element_bytes;
+    bool on_cpu = call->device->limits.cpu_kernels;
+    /* A GPU's driver copies at full speed, where a CPU's may use one core. */
+    if (!on_cpu && task->axes.rank == 1 && task->from.strides[0] == 1 && task->to.strides[0] == 1)
+        return QUEUE_SUBMIT(EnqueueCopyBuffer, call_queue(call), (cl_mem)task->from.memory,
+                            (cl_mem)task->to.memory, task->from.offset * bytes, task->to.offset * bytes,
+                            task->axes.count * bytes, 0, NULL, NULL);
+
+    kernel *tiles = NULL;
+    module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype_unsigned(bytes), NULL};
+    weft_status status = kernel_get(call->device, key, 0, &tiles);
+    if (status)
+        return status;
+    const weft_operand *operands[] = {&task->from, &task->to};
+    tiling_plan plan = tiling_choose(&tiles->limits, bytes, &task->axes, operands, 2);
+    launch work = {
+        plan.grid, &plan.rows, &plan.tiling, sizeof plan.tiling, {&plan.operands[0], &plan.operands[1]}};
+    return kernel_launch(call, tiles, &work);
+}

@@ -1,0 +1,216 @@
+#include "backends/opencl/discover.h"
+#include "backends/opencl/slots.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* cl_khr_device_uuid's query, which older headers lack. */
+#define DEVICE_UUID 0x106A
+
+enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256, MAX_DIMENSIONS = 16, TEXT_BYTES = 256 };
+
+typedef enum kernel_choice { KERNELS_BY_DEVICE, KERNELS_GPU, KERNELS_CPU } kernel_choice;
+
+typedef struct search {
+    weft_discovery *discovery;
+    kernel_choice kernels;
+    uint32_t count;
+    char refusals[3 * TEXT_BYTES]; /* what was passed over, and why */
+} search;
+
+static found_device found_devices[MAX_DEVICES];
+
+const found_device *found_device_at(uint32_t ordinal) {
+    return &found_devices[ordinal];
+}
+
+static weft_status kernels_choose(kernel_choice *out) {
+    const char *setting = secure_getenv("WEFT_OPENCL_KERNELS"), *word = setting ? setting : "";
+    while (isspace((unsigned char)*word))
+        word++;
+    size_t length = strlen(word);
+    while (length > 0 && isspace((unsigned char)word[length - 1]))
+        length--;
+
+    if (length == 0)
+        *out = KERNELS_BY_DEVICE;
+    else if (length == 3 && strncasecmp(word, "gpu", length) == 0)
+        *out = KERNELS_GPU;
+    else if (length == 3 && strncasecmp(word, "cpu", length) == 0)
+        *out = KERNELS_CPU;
+    else
+        return host->fail(WEFT_INVALID_ARGUMENT,
+                          "WEFT_OPENCL_KERNELS is \"%.64s\"; set it to gpu or cpu, or unset it", setting);
+    return WEFT_OK;
+}
+
+/* A property that the driver will not give counts as 0, or as empty. */
+static cl_uint property_uint(cl_device_id id, cl_device_info name) {
+    cl_uint value = 0;
+    return cl.GetDeviceInfo(id, name, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
+}
+
+static cl_ulong property_ulong(cl_device_id id, cl_device_info name) {
+    cl_ulong value = 0;
+    return cl.GetDeviceInfo(id, name, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
+}
+
+/* The caller frees the result, which may be NULL. */
+static char *property_text(cl_device_id id, cl_device_info name) {
+    size_t bytes = 0;
+    if (cl.GetDeviceInfo(id, name, 0, NULL, &bytes) != CL_SUCCESS)
+        return NULL;
+    char *text = calloc(bytes + 1, 1);
+    if (text)
+        cl.GetDeviceInfo(id, name, bytes, text, NULL);
+    return text;
+}
+
+static void property_print(cl_device_id id, cl_device_info name, char out[TEXT_BYTES]) {
+    char *text = property_text(id, name);
+    snprintf(out, TEXT_BYTES, "%s", text ? text : "");
+    free(text);
+}
+
+static bool property_mentions(cl_device_id id, cl_device_info name, const char *word) {
+    char *text = property_text(id, name);
+    bool found = text && strstr(text, word);
+    free(text);
+    return found;
+}
+
+/* The most work-items in a one-dimensional group. */
+static size_t group_size_query(cl_device_id id) {
+    size_t total = 1, sides[MAX_DIMENSIONS] = {1};
+    cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof total, &total, NULL);
+    cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
+    return size_max(size_min(total, sides[0]), 1);
+}
+
+/* Why the kernels cannot run on the device, or NULL. */
+static const char *device_flaw(cl_device_id id) {
+    if (!property_uint(id, CL_DEVICE_AVAILABLE))
+        return "is not available";
+    if (property_mentions(id, CL_DEVICE_VERSION, "OpenCL 1.0 ") ||
+        property_mentions(id, CL_DEVICE_VERSION, "OpenCL 1.1 "))
+        return "is older than OpenCL 1.2";
+    if (!property_uint(id, CL_DEVICE_COMPILER_AVAILABLE))
+        return "has no compiler";
+    if (property_mentions(id, CL_DEVICE_PROFILE, "EMBEDDED") &&
+        !property_mentions(id, CL_DEVICE_EXTENSIONS, "cles_khr_int64"))
+        return "has no 64-bit integers";
+    if ((property_uint(id, CL_DEVICE_ENDIAN_LITTLE) != 0) != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
+        return "has another byte order than the host";
+    return NULL;
+}
+
+static void refusal_add(search *state, const char *subject, const char *reason) {
+    size_t used = strlen(state->refusals);
+    snprintf(state->refusals + used, sizeof state->refusals - used, "%s%.80s %s", used ? ", " : "", subject,
+             reason);
+}
+
+static weft_status device_offer(search *state, cl_platform_id platform, const char *platform_name,
+                                cl_device_id id) {
+    char name[TEXT_BYTES], version[TEXT_BYTES], driver_version[TEXT_BYTES], driver[2 * TEXT_BYTES];
+    property_print(id, CL_DEVICE_NAME, name);
+    const char *flaw = device_flaw(id);
+    if (flaw) {
+        refusal_add(state, name, flaw);
+        return WEFT_OK;
+    }
+    property_print(id, CL_DEVICE_VERSION, version);
+    property_print(id, CL_DRIVER_VERSION, driver_version);
+    snprintf(driver, sizeof driver, "%s %s", platform_name, driver_version);
+
+    /* A simulator may claim every type at once. */
+    cl_device_type type = property_ulong(id, CL_DEVICE_TYPE);
+    bool is_cpu = type & CL_DEVICE_TYPE_CPU, is_gpu = (type & CL_DEVICE_TYPE_GPU) && !is_cpu;
+    device_limits limits = {
+        .cpu_kernels = state->kernels == KERNELS_BY_DEVICE ? is_cpu : state->kernels == KERNELS_CPU,
+        .compute_units = size_max(property_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
+        .group_size = group_size_query(id),
+        .local_bytes = property_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
+        .vector_bytes = property_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(cl_float),
+    };
+    found_devices[state->count] = (found_device){platform, id, is_cpu, limits};
+
+    bool has_f64 = property_ulong(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    uint64_t floats = WEFT_DTYPE_BIT(WEFT_F32) | (has_f64 ? WEFT_DTYPE_BIT(WEFT_F64) : 0);
+    uint64_t numbers = floats | WEFT_DTYPE_BIT(WEFT_I32) | WEFT_DTYPE_BIT(WEFT_U32) |
+                       WEFT_DTYPE_BIT(WEFT_I64) | WEFT_DTYPE_BIT(WEFT_U64);
+    weft_offer offer = {
+        .size = sizeof offer,
+        .ordinal = state->count++,
+        .rank = is_gpu ? WEFT_RANK_PORTABLE_GPU : WEFT_RANK_CPU_DRIVER,
+        .flags = (is_gpu ? WEFT_OFFER_GPU : 0) | WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN |
+                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL,
+        .name = name,
+        .architecture = version,
+        .driver = driver,
+        .features = has_f64 ? WEFT_FEATURE_F64 : 0,
+        .compute_units = (uint32_t)limits.compute_units,
+        .max_group_size = (uint32_t)limits.group_size,
+        .memory_bytes = property_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .max_buffer_bytes = property_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .local_memory_bytes = limits.local_bytes,
+        .add_dtypes = numbers,
+        .scan_dtypes = numbers,
+        .reduce_dtypes = numbers,
+        .matmul_dtypes = floats,
+    };
+    if (property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_device_uuid"))
+        cl.GetDeviceInfo(id, DEVICE_UUID, sizeof offer.uuid, offer.uuid, NULL);
+    return host->offer(state->discovery, &offer);
+}
+
+/* A platform that fails is only noted, since a later one may work. */
+static weft_status platform_search(search *state, cl_platform_id platform) {
+    char name[TEXT_BYTES] = "a platform";
+    cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+
+    cl_device_id ids[MAX_DEVICES];
+    cl_uint count = 0;
+    cl_int code = cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
+    if (code == CL_DEVICE_NOT_FOUND || (code == CL_SUCCESS && count == 0)) {
+        refusal_add(state, name, "has no devices");
+        return WEFT_OK;
+    }
+    if (code != CL_SUCCESS) {
+        char reason[TEXT_BYTES];
+        snprintf(reason, sizeof reason, "failed clGetDeviceIDs with %s (%d)", driver_error_name(code), code);
+        refusal_add(state, name, reason);
+        return WEFT_OK;
+    }
+    weft_status status = WEFT_OK;
+    for (size_t i = 0; i < size_min(count, MAX_DEVICES) && state->count < MAX_DEVICES && !status; i++)
+        status = device_offer(state, platform, name, ids[i]);
+    return status;
+}
+
+#define REMEDY_INSTALL "install your GPU's OpenCL driver, or PoCL for the CPU (on Debian, pocl-opencl-icd)"
+
+weft_status devices_discover(weft_discovery *discovery) {
+    search state = {.discovery = discovery};
+    weft_status status = kernels_choose(&state.kernels);
+    if (!status)
+        status = driver_load();
+    if (status)
+        return status;
+
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    cl_int code = cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0))
+        return host->fail(WEFT_NOT_FOUND, "no OpenCL platform is installed; " REMEDY_INSTALL);
+
+    status = driver_check("clGetPlatformIDs", code);
+    for (size_t i = 0; i < size_min(count, MAX_PLATFORMS) && !status; i++)
+        status = platform_search(&state, platforms[i]);
+    if (!status && state.count == 0)
+        return host->fail(WEFT_NOT_FOUND, "no usable OpenCL device (%s); " REMEDY_INSTALL, state.refusals);
+    return status;
+}

@@ -1,0 +1,68 @@
+/* The OpenCL loader, opened at run time, and its errors. */
+#ifndef BACKENDS_OPENCL_DRIVER_H
+#define BACKENDS_OPENCL_DRIVER_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+#include <weft/backend.h>
+
+#define DRIVER_FUNCTIONS(X)                                                                                  \
+    X(BuildProgram)                                                                                          \
+    X(CreateBuffer)                                                                                          \
+    X(CreateCommandQueue)                                                                                    \
+    X(CreateContext)                                                                                         \
+    X(CreateKernel)                                                                                          \
+    X(CreateProgramWithSource)                                                                               \
+    X(EnqueueBarrierWithWaitList)                                                                            \
+    X(EnqueueCopyBuffer)                                                                                     \
+    X(EnqueueMapBuffer)                                                                                      \
+    X(EnqueueMarkerWithWaitList)                                                                             \
+    X(EnqueueNDRangeKernel)                                                                                  \
+    X(EnqueueReadBuffer)                                                                                     \
+    X(EnqueueReadBufferRect)                                                                                 \
+    X(EnqueueUnmapMemObject)                                                                                 \
+    X(EnqueueWriteBuffer)                                                                                    \
+    X(EnqueueWriteBufferRect)                                                                                \
+    X(Finish)                                                                                                \
+    X(Flush)                                                                                                 \
+    X(GetDeviceIDs)                                                                                          \
+    X(GetDeviceInfo)                                                                                         \
+    X(GetEventInfo)                                                                                          \
+    X(GetEventProfilingInfo)                                                                                 \
+    X(GetKernelWorkGroupInfo)                                                                                \
+    X(GetPlatformIDs)                                                                                        \
+    X(GetPlatformInfo)                                                                                       \
+    X(GetProgramBuildInfo)                                                                                   \
+    X(ReleaseCommandQueue)                                                                                   \
+    X(ReleaseContext)                                                                                        \
+    X(ReleaseEvent)                                                                                          \
+    X(ReleaseKernel)                                                                                         \
+    X(ReleaseMemObject)                                                                                      \
+    X(ReleaseProgram)                                                                                        \
+    X(SetKernelArg)                                                                                          \
+    X(WaitForEvents)
+
+typedef struct driver_table {
+#define DRIVER_FIELD(name) __typeof__(cl##name) *(name);
+    DRIVER_FUNCTIONS(DRIVER_FIELD)
+#undef DRIVER_FIELD
+} driver_table;
+
+/* Set by the plugin's entry point. */
+extern const weft_host *host;
+
+/* cl.Flush is clFlush, once driver_load has succeeded. */
+extern driver_table cl;
+
+weft_status driver_load(void);
+
+/* Such as "CL_OUT_OF_RESOURCES". Never NULL. */
+const char *driver_error_name(cl_int code);
+
+/* WEFT_OK for CL_SUCCESS; otherwise fails with a message that names the call, the code and a remedy. */
+weft_status driver_check(const char *call, cl_int code);
+
+#define DRIVER_CALL(name, ...) driver_check("cl" #name, cl.name(__VA_ARGS__))
+
+#endif

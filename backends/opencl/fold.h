@@ -1,0 +1,27 @@
+/* What scan and reduce share: one program for each type and kind of operator, and its launches. */
+#ifndef BACKENDS_OPENCL_FOLD_H
+#define BACKENDS_OPENCL_FOLD_H
+
+#include "backends/opencl/launch.h"
+
+typedef struct fold_kernels {
+    kernel *reduce[2], *scan[2]; /* indexed by split_plan.across */
+    device_limits limits;        /* what all of them allow */
+    kernel_bits flip;
+} fold_kernels;
+
+weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft_op op, fold_kernels *out);
+
+/* Reduces each of the plan's segments into its element of `out`. */
+weft_status segments_reduce(const weft_call *call, const fold_kernels *kernels, const fold_task *task,
+                            const split_plan *plan, const weft_operand *out);
+
+/* Scans each segment into task->out, from its element of `starts` if the plan cuts the rows. */
+weft_status segments_scan(const weft_call *call, const fold_kernels *kernels, const fold_task *task,
+                          const split_plan *plan, const weft_operand *starts);
+
+/* Reduces each segment into new scratch memory. */
+weft_status segments_total(const weft_call *call, const fold_kernels *kernels, const fold_task *task,
+                           const split_plan *plan, weft_operand *totals);
+
+#endif

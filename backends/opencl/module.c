@@ -1,0 +1,142 @@
+#include "backends/opencl/module.h"
+#include "backends/opencl/embedded.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct module {
+    struct module *next;
+    module_key key;
+    cl_program program;
+    kernel kernels[MODULE_MAX_KERNELS];
+} module;
+
+static bool dtype_is_float(weft_dtype dtype) {
+    return dtype == WEFT_F32 || dtype == WEFT_F64;
+}
+
+static const char *unsigned_name(size_t bytes) {
+    return bytes == 1 ? "uchar" : bytes == 2 ? "ushort" : bytes == 4 ? "uint" : "ulong";
+}
+
+static weft_status build_fail(weft_backend_device *device, const module *built, cl_int code) {
+    size_t bytes = 0;
+    cl.GetProgramBuildInfo(built->program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = calloc(bytes + 1, 1);
+    if (log)
+        cl.GetProgramBuildInfo(built->program, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    weft_status status = host->fail(
+        WEFT_COMPILE_FAILED,
+        "opencl: clBuildProgram failed with %s (%d) on the %s kernels for %s; update the OpenCL driver, or "
+        "choose another device. Its log:\n%s",
+        driver_error_name(code), code, built->key.source->name, host->dtype_name(built->key.dtype),
+        log ? log : "");
+    free(log);
+    return status;
+}
+
+static weft_status program_build(weft_backend_device *device, module *built) {
+    const module_key *key = &built->key;
+    const char *files[2 + MODULE_MAX_FILES] = {embedded_layout_h, embedded_common_cl};
+    cl_uint count = 2;
+    for (size_t i = 0; i < MODULE_MAX_FILES && key->source->files[i]; i++)
+        files[count++] = key->source->files[i];
+    cl_int code = CL_SUCCESS;
+    built->program = cl.CreateProgramWithSource(device->context, count, files, NULL, &code);
+    if (code != CL_SUCCESS)
+        return driver_check("clCreateProgramWithSource", code);
+
+    size_t bytes = host->dtype_size(key->dtype);
+    bool floating = dtype_is_float(key->dtype);
+    const char *element = !floating ? unsigned_name(bytes) : key->dtype == WEFT_F32 ? "float" : "double";
+    /* -w, since some drivers print a count of their warnings on the program's stderr. */
+    char options[256];
+    snprintf(options, sizeof options,
+             "-cl-std=CL1.2 -w -DELEMENT=%s -DBITS=%s -DELEMENT_BYTES=%zu -DFLOATING=%d %s", element,
+             unsigned_name(bytes), bytes, floating, key->defines ? key->defines : "");
+    code = cl.BuildProgram(built->program, 1, &device->id, options, NULL, NULL);
+    return code == CL_BUILD_PROGRAM_FAILURE ? build_fail(device, built, code)
+                                            : driver_check("clBuildProgram", code);
+}
+
+static weft_status kernel_create(weft_backend_device *device, cl_program program, const char *name,
+                                 kernel *out) {
+    cl_int code = CL_SUCCESS;
+    cl_kernel handle = cl.CreateKernel(program, name, &code);
+    if (code != CL_SUCCESS)
+        return driver_check("clCreateKernel", code);
+    *out = (kernel){.handle = handle, .lock = PTHREAD_MUTEX_INITIALIZER, .limits = device->limits};
+
+    size_t group_size = 0;
+    cl_ulong local_bytes = 0;
+    weft_status status = DRIVER_CALL(GetKernelWorkGroupInfo, handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                     sizeof group_size, &group_size, NULL);
+    if (!status)
+        status = DRIVER_CALL(GetKernelWorkGroupInfo, handle, device->id, CL_KERNEL_LOCAL_MEM_SIZE,
+                             sizeof local_bytes, &local_bytes, NULL);
+    out->limits.group_size = size_min(out->limits.group_size, group_size);
+    out->limits.local_bytes -= size_min(out->limits.local_bytes, local_bytes);
+    return status;
+}
+
+static void module_release(module *built) {
+    for (size_t i = 0; i < MODULE_MAX_KERNELS && built->kernels[i].handle; i++) {
+        cl.ReleaseKernel(built->kernels[i].handle);
+        pthread_mutex_destroy(&built->kernels[i].lock);
+    }
+    if (built->program)
+        cl.ReleaseProgram(built->program);
+    free(built);
+}
+
+/* The caller holds the device's build lock. */
+static weft_status module_add(weft_backend_device *device, module_key key, module **out) {
+    module *built = calloc(1, sizeof *built);
+    if (!built)
+        return host->fail(WEFT_OUT_OF_MEMORY, "opencl: no host memory for the %s kernels; free some",
+                          key.source->name);
+    built->key = key;
+    weft_status status = program_build(device, built);
+    for (size_t i = 0; i < MODULE_MAX_KERNELS && key.source->kernels[i] && !status; i++)
+        status = kernel_create(device, built->program, key.source->kernels[i], &built->kernels[i]);
+    if (status) {
+        module_release(built);
+        return status;
+    }
+    built->next = atomic_load(&device->modules);
+    atomic_store(&device->modules, built);
+    *out = built;
+    return WEFT_OK;
+}
+
+static module *module_find(weft_backend_device *device, module_key key) {
+    module *found = atomic_load(&device->modules);
+    while (found && (found->key.source != key.source || found->key.dtype != key.dtype ||
+                     found->key.defines != key.defines))
+        found = found->next;
+    return found;
+}
+
+weft_status kernel_get(weft_backend_device *device, module_key key, size_t index, kernel **out) {
+    if (!dtype_is_float(key.dtype))
+        key.dtype = dtype_unsigned(host->dtype_size(key.dtype));
+    weft_status status = WEFT_OK;
+    module *found = module_find(device, key);
+    if (!found) {
+        pthread_mutex_lock(&device->build_lock);
+        found = module_find(device, key);
+        if (!found)
+            status = module_add(device, key, &found);
+        pthread_mutex_unlock(&device->build_lock);
+    }
+    *out = found ? &found->kernels[index] : NULL;
+    return status;
+}
+
+void modules_release(weft_backend_device *device) {
+    for (module *built = atomic_load(&device->modules), *next; built; built = next) {
+        next = built->next;
+        module_release(built);
+    }
+}

@@ -1,0 +1,42 @@
+#include "backends/opencl/driver.h"
+#include "backends/opencl/slots.h"
+
+static const weft_backend backend = {
+    .abi = WEFT_BACKEND_ABI,
+    .size = sizeof(weft_backend),
+    .name = "opencl",
+    .best_rank = WEFT_RANK_PORTABLE_GPU,
+
+    .discover = devices_discover,
+    .device_open = device_open,
+    .device_close = device_close,
+
+    .memory_alloc = memory_alloc,
+    .memory_free = memory_free,
+    .upload = memory_upload,
+    .download = memory_download,
+    .pinned_alloc = pinned_alloc,
+    .pinned_free = pinned_free,
+
+    .queue_create = queue_create,
+    .queue_destroy = queue_destroy,
+    .queue_finish = queue_finish,
+    .queue_wait = queue_wait,
+
+    .event_record = event_record,
+    .event_wait = event_wait,
+    .event_poll = event_poll,
+    .event_elapsed = event_elapsed,
+    .event_destroy = event_destroy,
+
+    .copy = copy_run,
+    .add = add_run,
+    .scan = scan_run,
+    .reduce = reduce_run,
+    .matmul = matmul_run,
+};
+
+const weft_backend *weft_backend_entry(const weft_host *core) {
+    host = core;
+    return &backend;
+}

@@ -1,0 +1,35 @@
+#include "backends/opencl/fold.h"
+#include "backends/opencl/slots.h"
+
+/* Reduce, then scan: an exclusive scan of the segments' totals gives each segment its start. That reads the
+ * input twice, but OpenCL does not promise that a group which waits for another will ever see it run. Only
+ * the last launch writes the output, so a failure before it changes nothing. */
+static weft_status rows_scan(const weft_call *call, const fold_kernels *kernels, fold_task task) {
+    split_plan plan = split_choose(&kernels->limits, &task);
+    if (plan.split.parts == 1)
+        return segments_scan(call, kernels, &task, &plan, &task.in);
+
+    fold_task starts = task;
+    starts.exclusive = true;
+    starts.length = (size_t)plan.split.parts;
+    weft_status status = segments_total(call, kernels, &task, &plan, &starts.in);
+    starts.out = starts.in;
+    if (!status)
+        status = rows_scan(call, kernels, starts);
+    return status ? status : segments_scan(call, kernels, &task, &plan, &starts.out);
+}
+
+weft_status scan_run(const weft_call *call, const weft_scan_task *task) {
+    fold_kernels kernels;
+    weft_status status = fold_kernels_get(call->device, task->dtype, task->op, &kernels);
+    fold_task rows = {
+        .scans = true,
+        .exclusive = task->kind == WEFT_EXCLUSIVE,
+        .element_bytes = host->dtype_size(task->dtype),
+        .length = task->length,
+        .rows = task->axes,
+        .in = task->in,
+        .out = task->out,
+    };
+    return status ? status : rows_scan(call, &kernels, rows);
+}

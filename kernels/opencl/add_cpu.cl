@@ -1,0 +1,26 @@
+/* Add for CPUs. Each element belongs to one work-item, which reads it before writing it, so an input may
+ * be the output. */
+
+INLINE void row_add(global const element *a, long a_stride, global const element *b, long b_stride,
+                    global element *out, long out_stride, long cols, bool streams) {
+    long col = 0;
+    if (out_stride == 1 && stride_is_plain(a_stride) && stride_is_plain(b_stride)) {
+        for (; col + LANES <= cols; col += LANES)
+            vector_store(out + col, plain_load(a, a_stride, col) + plain_load(b, b_stride, col), streams);
+    }
+    for (; col < cols; col++)
+        out[col * out_stride] = a[col * a_stride] + b[col * b_stride];
+}
+
+kernel void add_tiles(long first_group, kernel_axes axes, kernel_tiling tiling, global const element *a,
+                      kernel_operand a_layout, global const element *b, kernel_operand b_layout,
+                      global element *out, kernel_operand out_layout) {
+    share mine = share_find(first_group, &axes, &tiling);
+    for (long row = mine.first_row; row < mine.end_row; row++) {
+        row_add(a + share_at(&mine, row, &a_layout, &axes), a_layout.col_stride,
+                b + share_at(&mine, row, &b_layout, &axes), b_layout.col_stride,
+                out + share_at(&mine, row, &out_layout, &axes), out_layout.col_stride, mine.cols,
+                tiling.streams);
+    }
+    stream_finish(tiling.streams);
+}

@@ -1,0 +1,38 @@
+/* Reduce for CPUs: one result for each segment. Work-items never communicate: where a row has several
+ * segments, a later launch reduces their results. */
+
+kernel void reduce_segments(long first_group, kernel_axes axes, kernel_split split, global const element *in,
+                            kernel_operand in_layout, global element *out, kernel_operand out_layout) {
+    segment mine = segment_find(first_group, &axes, &split, 1);
+    in += segment_at(&mine, &in_layout, &axes);
+
+    running sum;
+    running_start(&sum, (vector)IDENTITY);
+    for (long done = 0; done < mine.length; done += STEP) {
+        vector x[CPU_STEP_VECTORS];
+        UNROLL for (int i = 0; i < CPU_STEP_VECTORS; i++) {
+            x[i] = values_load(in, in_layout.col_stride, done + i * LANES, mine.length, split.flip);
+        }
+        running_add(&sum, combine(combine(x[0], x[1]), combine(x[2], x[3])));
+    }
+    out[segment_slot(&mine, &out_layout, &axes)] = value_flip(lanes_scan(sum.total), split.flip).sf;
+}
+
+kernel void reduce_bands(long first_group, kernel_axes axes, kernel_split split, global const element *in,
+                         kernel_operand in_layout, global element *out, kernel_operand out_layout) {
+    segment mine = segment_find(first_group, &axes, &split, CPU_BAND);
+    in += segment_at(&mine, &in_layout, &axes);
+    out += segment_slot(&mine, &out_layout, &axes);
+    long in_stride = band_stride(&in_layout, &axes), out_stride = band_stride(&out_layout, &axes);
+    int vectors = divide_up(mine.rows, LANES);
+
+    running sums[CPU_BAND / LANES];
+    for (int i = 0; i < vectors; i++)
+        running_start(&sums[i], (vector)IDENTITY);
+    for (long col = 0; col < mine.length; col++, in += in_layout.col_stride) {
+        for (int i = 0; i < vectors; i++)
+            running_add(&sums[i], values_load(in, in_stride, i * LANES, mine.rows, split.flip));
+    }
+    for (int i = 0; i < vectors; i++)
+        values_store(out, out_stride, i * LANES, mine.rows, sums[i].total, &split);
+}
