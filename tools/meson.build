@@ -1,4 +1,17 @@
 subdir('bench')
+
+# Relative, so that an installed tree can be moved.
+bindir_to_libdir = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
+  '--relative-to', get_option('prefix') / get_option('bindir'), get_option('prefix') / get_option('libdir'),
+  check: true,
+).stdout().strip()
+
+weft_command = executable('weft', 'cli/bench.c', 'cli/devices.c', 'cli/main.c',
+  dependencies: bench_dep,
+  install: true,
+  install_rpath: '$ORIGIN' / bindir_to_libdir,
+)
+
 if get_option('peers').allowed()
   subdir('peers')
 endif

@@ -10,7 +10,9 @@
 enum { MIN_ROUNDS = 3 };
 
 /* Long enough that waiting for a device, some 10 microseconds, is lost in it. */
-static const double SAMPLE_SECONDS = 0.025, QUICK_SAMPLE_SECONDS = 0.005;
+static const double SAMPLE_SECONDS = 0.02, QUICK_SAMPLE_SECONDS = 0.005;
+/* A call that takes this long is warm-up enough. */
+static const double SLOW_CALL_SECONDS = 0.2;
 /* A row that has taken this long makes do with the rounds that it has. */
 static const double ROW_SECONDS = 4;
 
@@ -39,11 +41,18 @@ double bench_trial_run(bench_trial *trial, size_t calls) {
     return bench_host_seconds() - began;
 }
 
-/* Finds how many calls fill a sample. This is also the warm-up. */
+/* Warms up, and finds how many calls fill a sample. That goes by the best of two runs or more, lest one
+ * hiccup leave the samples short. */
 static void calibrate(bench_trial *trial, double sample_seconds) {
-    for (trial->calls = 1; trial->status == BENCH_OK; trial->calls *= 2)
-        if (bench_trial_run(trial, trial->calls) >= sample_seconds)
+    double best = INFINITY;
+    for (size_t calls = 1; trial->status == BENCH_OK; calls *= 2) {
+        double seconds = bench_trial_run(trial, calls);
+        best = fmin(best, seconds / (double)calls);
+        if (seconds >= (calls == 1 ? SLOW_CALL_SECONDS : sample_seconds)) {
+            trial->calls = (size_t)ceil(sample_seconds / best);
             return;
+        }
+    }
 }
 
 static int compare_doubles(const void *left, const void *right) {
