@@ -1,0 +1,49 @@
+test('verify', executable('test_verify', 'test_verify.c', dependencies: [bench_dep, cmocka]), suite: 'tools')
+
+python = find_program('python3')
+fixture_plugin = shared_module('fixture', 'fixture_plugin.c', name_prefix: '', include_directories: public_headers)
+tool_environment = {
+  'FIXTURE_PLUGIN': fixture_plugin.full_path(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+
+test('command', python,
+  args: files('test_command.py'),
+  env: tool_environment + {'WEFT_COMMAND': weft_command.full_path(), 'PROJECT_VERSION': meson.project_version()},
+  depends: [weft_command, fixture_plugin, plugin_targets],
+  suite: 'tools',
+  timeout: 120,
+)
+
+if get_option('peers').allowed()
+  idle_peer = shared_module('idle_peer', 'idle_peer.c', '../../tools/peers/cpu/operands.c',
+    include_directories: [public_headers, project_root],
+  )
+  test('peers', python,
+    args: files('test_peers.py'),
+    env: tool_environment + {
+      'WEFT_PEERS': weft_peers.full_path(),
+      'IDLE_PEER': idle_peer.full_path(),
+      'BUILD_ROOT': meson.project_build_root(),
+    },
+    depends: [weft_peers, fixture_plugin, idle_peer],
+    suite: 'tools',
+    timeout: 120,
+  )
+endif
+
+programs = {'bench': [weft_command, 'bench', '--quick']}
+foreach name, example : get_option('examples') ? examples : {}
+  programs += {'example ' + name: example}
+endforeach
+foreach backend : ['cpu', 'opencl']
+  required = backend in get_option('required_backends') ? ['--required'] : []
+  foreach name, program : programs
+    test('@0@ on @1@'.format(name, backend), python,
+      args: [files('on_backend.py'), required, weft_command, backend, program],
+      depends: plugin_targets,
+      suite: 'tools',
+      timeout: 300,
+    )
+  endforeach
+endforeach
