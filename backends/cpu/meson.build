@@ -1,0 +1,51 @@
+cpu_tiers = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  cpu_tiers += {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
+  }
+endif
+
+# Each element's C type, its bits, and whether it is a float.
+cpu_elements = {
+  'i32': ['int32_t', 32, 0],
+  'u32': ['uint32_t', 32, 0],
+  'i64': ['int64_t', 64, 0],
+  'u64': ['uint64_t', 64, 0],
+  'f32': ['float', 32, 1],
+  'f64': ['double', 64, 1],
+}
+
+cpu_kernels = []
+foreach tier, flags : cpu_tiers
+  foreach suffix, element : cpu_elements
+    cpu_kernels += static_library('cpu_@0@_@1@'.format(tier, suffix), '../../kernels/cpu/kernels.c',
+      c_args: flags + [
+        '-DKERNEL_SET=@0@_@1@'.format(tier, suffix),
+        '-DELEMENT=@0@'.format(element[0]),
+        '-DELEMENT_BITS=@0@'.format(element[1]),
+        '-DELEMENT_IS_FLOAT=@0@'.format(element[2]),
+        # The kernels' accuracy rests on each operation being done as it is written.
+        '-fno-fast-math',
+        '-ffp-contract=off',
+      ],
+      include_directories: [public_headers, project_root],
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    )
+  endforeach
+endforeach
+
+# All but the entry point, so that the unit tests can link it too.
+cpu_parts = static_library('cpu_parts',
+  'add.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'memory.c', 'pool.c', 'reduce.c', 'scan.c',
+  'tier.c', '../../kernels/cpu/copy.c',
+  include_directories: [public_headers, project_root],
+  dependencies: [threads, libm],
+  link_with: cpu_kernels,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+cpu_entry = files('plugin.c')
+
+plugins += {'cpu': {'sources': cpu_entry, 'link_with': cpu_parts, 'dependencies': [threads, libm]}}

@@ -1,0 +1,20 @@
+/* What the operating system says about the machine. Where it says nothing, these give a modest guess. */
+#ifndef BACKENDS_CPU_MACHINE_H
+#define BACKENDS_CPU_MACHINE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* How many cores the process can keep busy, by its affinity and its CPU quota. At least 1. */
+size_t machine_cores(void);
+
+/* The tightest quota, in cores rounded up, of the control group `group` ("/a/b") under `root` and of its
+ * ancestors; SIZE_MAX if there is none. */
+size_t machine_quota_cores(const char *root, const char *group);
+
+size_t machine_core_cache_bytes(void);
+size_t machine_shared_cache_bytes(void);
+uint64_t machine_memory_bytes(void);
+void machine_name(char *name, size_t capacity);
+
+#endif

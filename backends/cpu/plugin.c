@@ -1,0 +1,25 @@
+/* The cpu backend: one device that works on host memory, and finishes each call before it returns. */
+#include "backends/cpu/plugin.h"
+
+const weft_host *host;
+
+static const weft_backend backend = {
+    .abi = WEFT_BACKEND_ABI,
+    .size = sizeof(weft_backend),
+    .name = "cpu",
+    .best_rank = WEFT_RANK_HOST,
+    .flags = WEFT_BACKEND_SURVIVES_FORK,
+    .discover = device_discover,
+    .memory_alloc = memory_alloc,
+    .memory_free = memory_free,
+    .copy = copy_run,
+    .add = add_run,
+    .scan = scan_run,
+    .reduce = reduce_run,
+    .matmul = matmul_run,
+};
+
+const weft_backend *weft_backend_entry(const weft_host *core) {
+    host = core;
+    return &backend;
+}
