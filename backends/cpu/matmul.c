@@ -1,150 +1,27 @@
-/* c is cut into blocks, and a thread computes a block from start to finish with packing space of its own, so
- * threads never wait for each other. A small c with a long k is also cut along k, and the parts are then
- * added in order. The method, the depth and the parts decide the bits, and follow from the task alone; only
- * the blocks, which do not, depend on the threads and the cache. */
 #include "backends/cpu/device.h"
 #include "backends/cpu/grid.h"
+#include "backends/cpu/matmul_plan.h"
 #include "backends/cpu/plugin.h"
 #include "backends/cpu/pool.h"
 
 enum {
-    SLAB_DEPTH = 256, /* of k, for each pass over c */
-    THIN_DEPTH = 16,  /* rows of b that the prefetchers can follow at once */
-    DOT_MOST_ROWS = 4,
-    DOT_LEAST_DEPTH = 32,
-    SMALL_B_BYTES = 32 << 10, /* such a b stays in the L1 cache as it lies */
-    MOST_SUMS_ROWS = 1020,
-    PART_LEAST_DEPTH = 4096,
-    MOST_PARTS = 64,
-    PARTS_MOST_OUTPUTS = 128 * 128,
-    THREAD_LEAST_WORK = 1 << 20, /* multiply-adds */
-    MEMORY_WORK = 8,             /* multiply-adds that take as long as moving one element */
     STACK_BYTES = 16 << 10,
-    FREE_SPACE_BYTES = 8 << 20 /* working memory that any product may use; more needs inputs as large */
+    TINY_SIDE = 16,       /* planning a product no larger than this would take as long as doing it */
+    TINY_SERIES = 256,    /* such products that a thread takes at a time */
+    TINY_SHARE = 32 << 10 /* their outputs that are worth waking a thread for */
 };
 
-typedef struct matmul_plan {
-    const weft_matmul_task *task;
-    const kernel_set *kernels;
-    void (*kernel)(const matmul_block *block);
-    size_t depth;
-    bool b_in_place;
-    size_t parts, part_depth;
-    size_t threads, block_rows, block_cols, blocks_down, blocks_across;
-    size_t a_bytes, b_bytes, sums_bytes; /* of each thread's working memory */
-    char *space;
+typedef struct matmul_job {
+    matmul_plan plan;
+    char *space;    /* the threads' working memory, by seat */
     char *partials; /* batches x parts x m x n */
-} matmul_plan;
+} matmul_job;
 
-static double matmul_work(size_t m, size_t n, size_t k) {
-    return (double)m * (double)n * (double)k + MEMORY_WORK * ((double)(m + n) * (double)k + (double)(m * n));
-}
-
-static void matmul_choose_method(matmul_plan *plan) {
-    const weft_matmul_task *task = plan->task;
-    const kernel_set *kernels = plan->kernels;
-    size_t size = kernels->element_bytes;
-
-    plan->parts = 1;
-    plan->part_depth = task->k;
-    if (task->k >= 2 * (size_t)PART_LEAST_DEPTH &&
-        task->axes.count * task->m * task->n <= PARTS_MOST_OUTPUTS) {
-        plan->part_depth = size_round_up(size_max(PART_LEAST_DEPTH, size_divide_up(task->k, MOST_PARTS)), 64);
-        plan->parts = size_divide_up(task->k, plan->part_depth);
-    }
-
-    if (task->precision == WEFT_PRECISION_IEEE && kernels->matmul_emulated) {
-        plan->kernel = kernels->matmul_emulated;
-    } else if (task->m <= DOT_MOST_ROWS && task->k >= DOT_LEAST_DEPTH && task->a.col_stride == 1 &&
-               task->b.row_stride == 1) {
-        plan->kernel = kernels->matmul_dots;
-    } else {
-        plan->kernel = kernels->matmul_tiles;
-        bool small =
-            (double)task->k * (double)stride_size(task->b.row_stride) * (double)size <= SMALL_B_BYTES;
-        plan->b_in_place = task->b.col_stride == 1 && (small || task->m <= 3 * (size_t)MATMUL_TILE_ROWS);
-        bool thin = plan->b_in_place && !small && task->n > kernels->matmul_tile_cols;
-        size_t most = thin ? THIN_DEPTH : SLAB_DEPTH;
-        plan->depth = plan->part_depth;
-        if (plan->depth > most)
-            plan->depth = size_round_up(size_divide_up(plan->depth, size_divide_up(plan->depth, most)), 16);
-    }
-}
-
-static void matmul_cut(matmul_plan *plan, size_t down, size_t across) {
-    const weft_matmul_task *task = plan->task;
-    plan->block_rows = size_round_up(size_divide_up(task->m, down), MATMUL_TILE_ROWS);
-    plan->block_cols = size_round_up(size_divide_up(task->n, across), plan->kernels->matmul_tile_cols);
-    plan->blocks_down = size_divide_up(task->m, plan->block_rows);
-    plan->blocks_across = size_divide_up(task->n, plan->block_cols);
-}
-
-static size_t matmul_block_count(const matmul_plan *plan) {
-    return plan->task->axes.count * plan->parts * plan->blocks_down * plan->blocks_across;
-}
-
-static bool matmul_needs_sums(const matmul_plan *plan) {
-    const weft_matmul_task *task = plan->task;
-    return plan->kernel == plan->kernels->matmul_tiles && plan->parts == 1 && task->k > plan->depth &&
-           (task->beta != 0 || task->c.col_stride != 1);
-}
-
-static void matmul_choose_blocks(matmul_plan *plan) {
-    const weft_matmul_task *task = plan->task;
-    size_t tile_cols = plan->kernels->matmul_tile_cols;
-    double shares = (double)task->axes.count * matmul_work(task->m, task->n, task->k) / THREAD_LEAST_WORK;
-    plan->threads = shares < (double)settings.threads ? size_max(1, (size_t)shares) : settings.threads;
-
-    /* A slab of b takes up to two thirds of the cache. */
-    size_t tile_bytes = size_max(plan->depth, 64) * tile_cols * plan->kernels->element_bytes;
-    size_t down = matmul_needs_sums(plan) ? size_divide_up(task->m, MOST_SUMS_ROWS) : 1;
-    size_t across =
-        size_divide_up(task->n, size_max(1, settings.cache_bytes * 2 / 3 / tile_bytes) * tile_cols);
-    matmul_cut(plan, down, across);
-
-    /* Cut further until the threads' last round is nearly full. Each cut across reads a again, and each cut
-     * down packs b again, so blocks are kept roughly square. */
-    for (size_t round = 0; plan->threads > 1 && round < DEVICE_MAX_THREADS; round++) {
-        double outputs = (double)(task->axes.count * plan->parts) * (double)(task->m * task->n);
-        size_t block = size_min(plan->block_rows, task->m) * size_min(plan->block_cols, task->n);
-        if ((double)size_round_up(matmul_block_count(plan), plan->threads) * (double)block <= 1.1 * outputs)
-            break;
-        if (plan->block_cols > tile_cols && plan->block_cols > plan->block_rows)
-            across++;
-        else if (plan->block_rows > 2 * (size_t)MATMUL_TILE_ROWS)
-            down++;
-        else
-            break;
-        matmul_cut(plan, down, across);
-    }
-    plan->threads = size_min(plan->threads, matmul_block_count(plan));
-}
-
-static size_t matmul_thread_bytes(const matmul_plan *plan) {
-    return plan->a_bytes + plan->b_bytes + plan->sums_bytes;
-}
-
-static void matmul_size_space(matmul_plan *plan) {
-    const weft_matmul_task *task = plan->task;
-    size_t size = plan->kernels->element_bytes, row_bytes = plan->depth * size;
-    if (task->a.col_stride != 1)
-        plan->a_bytes = size_round_up(size_min(task->m, MATMUL_PACKED_ROWS) * row_bytes, CACHE_LINE_BYTES);
-    plan->b_bytes =
-        size_round_up((plan->b_in_place ? plan->kernels->matmul_tile_cols : plan->block_cols) * row_bytes,
-                      CACHE_LINE_BYTES);
-    if (matmul_needs_sums(plan))
-        plan->sums_bytes = size_round_up(plan->block_rows * plan->block_cols * size, CACHE_LINE_BYTES);
-
-    double allowed = (double)task->axes.count * (double)(task->m + task->n) * (double)task->k * (double)size;
-    while (plan->threads > 1 && plan->threads * matmul_thread_bytes(plan) > FREE_SPACE_BYTES &&
-           (double)(plan->threads * matmul_thread_bytes(plan)) > allowed)
-        plan->threads--;
-}
-
-static plane matmul_partial(const matmul_plan *plan, size_t batch, size_t part) {
+static plane matmul_partial(const matmul_job *job, size_t batch, size_t part) {
+    const matmul_plan *plan = &job->plan;
     const weft_matmul_task *task = plan->task;
     size_t first = (batch * plan->parts + part) * task->m * task->n;
-    return (plane){plan->partials + first * plan->kernels->element_bytes, (ptrdiff_t)task->n, 1};
+    return (plane){job->partials + first * plan->kernels->element_bytes, (ptrdiff_t)task->n, 1};
 }
 
 /* Returns index % count, and leaves index / count. Small products would notice the divisions. */
@@ -157,15 +34,16 @@ static size_t index_split(size_t *index, size_t count) {
 }
 
 static void matmul_run_block(const void *context, size_t index, size_t seat) {
-    const matmul_plan *plan = context;
+    const matmul_job *job = context;
+    const matmul_plan *plan = &job->plan;
     const weft_matmul_task *task = plan->task;
     size_t size = plan->kernels->element_bytes;
     size_t row = index_split(&index, plan->blocks_down) * plan->block_rows;
     size_t col = index_split(&index, plan->blocks_across) * plan->block_cols;
     size_t part = index_split(&index, plan->parts), at = part * plan->part_depth;
     bool whole = plan->parts == 1;
-    plane c = whole ? operand_plane(&task->c, &task->axes, index, size) : matmul_partial(plan, index, part);
-    char *space = plan->space + seat * matmul_thread_bytes(plan);
+    plane c = whole ? operand_plane(&task->c, &task->axes, index, size) : matmul_partial(job, index, part);
+    char *space = job->space + seat * matmul_thread_bytes(plan);
     plan->kernel(&(matmul_block){
         .m = size_min(plan->block_rows, task->m - row),
         .n = size_min(plan->block_cols, task->n - col),
@@ -185,7 +63,8 @@ static void matmul_run_block(const void *context, size_t index, size_t seat) {
 
 static void matmul_join_batch(const void *context, size_t batch, size_t seat) {
     (void)seat;
-    const matmul_plan *plan = context;
+    const matmul_job *job = context;
+    const matmul_plan *plan = &job->plan;
     const weft_matmul_task *task = plan->task;
     plan->kernels->matmul_join(&(matmul_block){
         .m = task->m,
@@ -194,32 +73,56 @@ static void matmul_join_batch(const void *context, size_t batch, size_t seat) {
         .alpha = task->alpha,
         .beta = task->beta,
         .c = operand_plane(&task->c, &task->axes, batch, plan->kernels->element_bytes),
-        .sums = matmul_partial(plan, batch, 0).data,
+        .sums = matmul_partial(job, batch, 0).data,
     });
 }
 
-weft_status matmul_run(const weft_call *call, const weft_matmul_task *task) {
-    matmul_plan plan = {.task = task, .kernels = device_kernels(task->dtype)};
-    matmul_choose_method(&plan);
-    matmul_choose_blocks(&plan);
-    matmul_size_space(&plan);
+static weft_status matmul_run_planned(const weft_call *call, const weft_matmul_task *task) {
+    matmul_job job = {.plan = matmul_plan_make(task)};
+    const matmul_plan *plan = &job.plan;
 
     _Alignas(CACHE_LINE_BYTES) char stack[STACK_BYTES];
-    size_t space_bytes = plan.threads * matmul_thread_bytes(&plan), bytes = space_bytes;
-    if (plan.parts > 1)
-        bytes += task->axes.count * plan.parts * task->m * task->n * plan.kernels->element_bytes;
+    size_t space_bytes = plan->threads * matmul_thread_bytes(plan), bytes = space_bytes;
+    if (plan->parts > 1)
+        bytes += task->axes.count * plan->parts * task->m * task->n * plan->kernels->element_bytes;
     weft_memory memory = (weft_memory)stack;
     weft_status status = bytes > sizeof stack ? host->scratch(call, bytes, &memory) : WEFT_OK;
     if (status != WEFT_OK)
         return status;
-    plan.space = (char *)memory;
-    plan.partials = plan.space + space_bytes;
+    job.space = (char *)memory;
+    job.partials = job.space + space_bytes;
 
-    double work =
-        matmul_work(size_min(plan.block_rows, task->m), size_min(plan.block_cols, task->n), plan.part_depth);
-    size_t grain = 1 + (size_t)(THREAD_LEAST_WORK / 4.0 / work);
-    pool_for(plan.threads, matmul_block_count(&plan), grain, matmul_run_block, &plan);
-    if (plan.parts > 1)
-        pool_for(1, task->axes.count, task->axes.count, matmul_join_batch, &plan);
+    pool_for(plan->threads, matmul_block_count(plan), plan->grain, matmul_run_block, &job);
+    if (plan->parts > 1)
+        pool_for(1, task->axes.count, task->axes.count, matmul_join_batch, &job);
+    return WEFT_OK;
+}
+
+/* Does TINY_SERIES products, as one series for each stretch of the innermost axis. */
+static void matmul_run_tiny(const void *context, size_t index, size_t seat) {
+    (void)seat;
+    const weft_matmul_task *task = context;
+    const kernel_set *kernels = device_kernels(task->dtype);
+    const weft_axes *axes = &task->axes;
+    int32_t inner = axes->rank - 1;
+    matmul_series series = {0, task->a.strides[inner], task->b.strides[inner], task->c.strides[inner]};
+    matmul_block first = {.m = task->m, .n = task->n, .k = task->k, .alpha = task->alpha, .beta = task->beta};
+
+    size_t end = size_min((index + 1) * TINY_SERIES, axes->count);
+    for (size_t batch = index * TINY_SERIES; batch < end; batch += series.count) {
+        series.count = size_min(end - batch, axes->shape[inner] - batch % axes->shape[inner]);
+        first.a = operand_plane(&task->a, axes, batch, kernels->element_bytes);
+        first.b = operand_plane(&task->b, axes, batch, kernels->element_bytes);
+        first.c = operand_plane(&task->c, axes, batch, kernels->element_bytes);
+        kernels->matmul_tiny(&first, &series);
+    }
+}
+
+weft_status matmul_run(const weft_call *call, const weft_matmul_task *task) {
+    if (size_max(task->m, size_max(task->n, task->k)) > TINY_SIDE || matmul_is_emulated(task))
+        return matmul_run_planned(call, task);
+    size_t shares = task->axes.count * size_max(task->m * task->n, TINY_SIDE) / TINY_SHARE;
+    pool_for(size_min(settings.threads, size_max(1, shares)), size_divide_up(task->axes.count, TINY_SERIES),
+             1, matmul_run_tiny, task);
     return WEFT_OK;
 }

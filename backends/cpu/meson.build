@@ -38,8 +38,8 @@ endforeach
 
 # All but the entry point, so that the unit tests can link it too.
 cpu_parts = static_library('cpu_parts',
-  'add.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'memory.c', 'pool.c', 'reduce.c', 'scan.c',
-  'tier.c', '../../kernels/cpu/copy.c',
+  'add.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'matmul_plan.c', 'memory.c', 'pool.c',
+  'reduce.c', 'scan.c', 'tier.c', '../../kernels/cpu/copy.c',
   include_directories: [public_headers, project_root],
   dependencies: [threads, libm],
   link_with: cpu_kernels,

@@ -4,6 +4,7 @@
 #include "kernels/cpu/scan.h"
 #if ELEMENT_IS_FLOAT
 #include "kernels/cpu/matmul.h"
+#include "kernels/cpu/matmul_direct.h"
 #endif
 
 const kernel_set KERNEL_SET = {
@@ -17,6 +18,7 @@ const kernel_set KERNEL_SET = {
 #if ELEMENT_IS_FLOAT
     .matmul_tile_cols = TILE_COLS,
     .matmul_tiles = matmul_tiles,
+    .matmul_tiny = matmul_tiny,
     .matmul_dots = matmul_dots,
     .matmul_join = matmul_join,
 #if !VECTOR_HAS_FMA

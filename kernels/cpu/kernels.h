@@ -95,6 +95,12 @@ typedef struct matmul_block {
     bool b_in_place; /* b's col_stride is 1, and packing it would not pay */
 } matmul_block;
 
+/* Products that are alike but for their addresses. */
+typedef struct matmul_series {
+    size_t count;
+    ptrdiff_t a_stride, b_stride, c_stride;
+} matmul_series;
+
 /* The kernels for one element type on one tier. */
 typedef struct kernel_set {
     size_t element_bytes;
@@ -112,7 +118,8 @@ typedef struct kernel_set {
     /* For floats alone. An element of c depends on k and depth, but not on m, n or its place. */
     size_t matmul_tile_cols;
     void (*matmul_tiles)(const matmul_block *block);
-    /* These two need no depth and no working memory. */
+    /* The rest need no depth and no working memory. */
+    void (*matmul_tiny)(const matmul_block *first, const matmul_series *series);
     void (*matmul_dots)(const matmul_block *block); /* a's col_stride and b's row_stride are 1 */
     /* NULL, unless the tier has no fused multiply-add and the others therefore round twice. */
     void (*matmul_emulated)(const matmul_block *block);

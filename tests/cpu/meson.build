@@ -1,0 +1,29 @@
+cpu_fixture = static_library('cpu_fixture', 'fixture.c', cpu_entry,
+  include_directories: [public_headers, project_root],
+  dependencies: cmocka,
+)
+
+foreach name : ['bits', 'device', 'grid', 'pool']
+  test('cpu-' + name,
+    executable('cpu-' + name, name + '.c',
+      include_directories: [public_headers, project_root],
+      link_with: [cpu_fixture, cpu_parts],
+      dependencies: [cmocka, threads, libm],
+    ),
+    suite: 'cpu',
+    timeout: 300,
+  )
+endforeach
+
+# The suite has already run on the best tier. An odd number of threads cuts work unevenly.
+foreach tier : cpu_tiers.keys()
+  if tier != 'avx512' and cpu_tiers.keys().length() > 1
+    test('suite-cpu-' + tier, suite,
+      args: ['cpu', '--required'],
+      env: {'WEFT_CPU_TIER': tier, 'WEFT_CPU_THREADS': '3'},
+      depends: plugin_targets,
+      suite: 'cpu',
+      timeout: 1200,
+    )
+  endif
+endforeach
