@@ -1,7 +1,13 @@
-test('verify', executable('test_verify', 'test_verify.c', dependencies: [bench_dep, cmocka]), suite: 'tools')
+test('verify', executable('test_verify', 'test_verify.c', dependencies: [bench_dep, cmocka]),
+  suite: 'tools',
+  timeout: 120,
+)
 
 python = find_program('python3')
-fixture_plugin = shared_module('fixture', 'fixture_plugin.c', name_prefix: '', include_directories: public_headers)
+fixture_plugin = shared_module('fixture', 'fixture_plugin.c',
+  name_prefix: '',
+  include_directories: public_headers,
+)
 tool_environment = {
   'FIXTURE_PLUGIN': fixture_plugin.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',
@@ -9,7 +15,10 @@ tool_environment = {
 
 test('command', python,
   args: files('test_command.py'),
-  env: tool_environment + {'WEFT_COMMAND': weft_command.full_path(), 'PROJECT_VERSION': meson.project_version()},
+  env: tool_environment + {
+    'WEFT_COMMAND': weft_command.full_path(),
+    'PROJECT_VERSION': meson.project_version(),
+  },
   depends: [weft_command, fixture_plugin, plugin_targets],
   suite: 'tools',
   timeout: 120,

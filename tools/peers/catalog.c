@@ -54,7 +54,7 @@ bool peer_same_device(const weft_device_info *device, const uint8_t uuid[16], co
 }
 
 /* Modules stay loaded: their libraries leave threads and exit handlers behind. */
-static bench_status load(peer *self) {
+static bench_status load_and_open(peer *self, const weft_device_info *device) {
     char path[PATH_MAX + NAME_MAX];
     if (!realpath("/proc/self/exe", path))
         return bench_fail(BENCH_ERROR, "cannot find the program's folder: %s", strerror(errno));
@@ -64,13 +64,15 @@ static bench_status load(peer *self) {
 
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     self->table = module ? dlsym(module, "peer_module") : NULL;
-    return self->table ? BENCH_OK : bench_fail(BENCH_UNSUPPORTED, "%s", dlerror());
+    if (!self->table)
+        return bench_fail(BENCH_UNSUPPORTED, "%s", dlerror());
+    return self->table->open(device, self->version);
 }
 
 bool peer_open(peer *self, const weft_device_info *device) {
     if (!self->tried) {
         self->tried = true;
-        self->ready = load(self) == BENCH_OK && self->table->open(device, self->version) == BENCH_OK;
+        self->ready = load_and_open(self, device) == BENCH_OK;
         if (!self->ready)
             snprintf(self->reason, sizeof self->reason, "%s", bench_message());
     }

@@ -9,9 +9,8 @@ typedef struct peer {
     unsigned kinds; /* a bit for each bench_kind that it can be held against */
     bool only_copies;
 
-    bool tried;
+    bool tried, ready;
     const peer_table *table; /* once it is loaded */
-    bool ready;
     char version[PEER_VERSION_BYTES];
     char reason[BENCH_MESSAGE_BYTES]; /* why it is not ready */
 } peer;

@@ -15,7 +15,10 @@ if peer_opencl.found()
 
   clblast = dependency('clblast', required: false, include_type: 'system')
   if clblast.found()
-    peers += {'clblast': {'sources': files('opencl/clblast.c') + operands, 'dependencies': [peer_opencl, clblast]}}
+    peers += {'clblast': {
+      'sources': files('opencl/clblast.c') + operands,
+      'dependencies': [peer_opencl, clblast],
+    }}
   endif
 
   if have_cpp and meson.get_compiler('cpp').has_header('boost/compute/core.hpp')
@@ -32,7 +35,9 @@ if nvcc.found()
   fs = import('fs')
   toolkit = fs.parent(fs.parent(nvcc.full_path()))
   toolkit_libraries = [toolkit / 'lib64', toolkit / 'lib']
-  toolkit_headers = declare_dependency(compile_args: toolkit == '/usr' ? [] : ['-isystem', toolkit / 'include'])
+  toolkit_headers = declare_dependency(
+    compile_args: toolkit == '/usr' ? [] : ['-isystem', toolkit / 'include'],
+  )
   cudart = cc.find_library('cudart', dirs: toolkit_libraries, required: false)
   cublas = cc.find_library('cublas', dirs: toolkit_libraries, required: false)
   operands = files('cuda/operands.c')
