@@ -130,6 +130,12 @@ static weft_status scale(weft_queue *queue, product *p, weft_matmul_task *task) 
     return multiply(queue, p, task);
 }
 
+/* Without volatile, GCC 12 at -O3 vectorises two such roundings side by side and then drops both. */
+static double round_to_f32(double value) {
+    volatile float rounded = (float)value;
+    return rounded;
+}
+
 static weft_status gemm(weft_queue *queue, double alpha, const weft_view *a, const weft_view *b, double beta,
                         const weft_view *c, weft_precision precision) {
     TRY(queue_check(queue));
@@ -152,8 +158,8 @@ static weft_status gemm(weft_queue *queue, double alpha, const weft_view *a, con
     weft_matmul_task task = {.dtype = a->dtype,
                              .c_dtype = c->dtype,
                              .precision = precision,
-                             .alpha = wide ? alpha : (float)alpha,
-                             .beta = wide ? beta : (float)beta};
+                             .alpha = wide ? alpha : round_to_f32(alpha),
+                             .beta = wide ? beta : round_to_f32(beta)};
     bool vanishes = task.alpha == 0 || cols_of(&p.a) == 0;
     if (vanishes && task.beta == 1)
         return WEFT_OK;
