@@ -48,7 +48,8 @@ weft_status view_check_rank(const char *name, const weft_view *view) {
         error_append("comes from the transpose of a view of rank %zu; that needs two axes", x);
         break;
     case REFUSED_NEW_SHAPE:
-        error_append("comes from a reshape or broadcast to rank %td; give a rank from 0 to %d, and a shape",
+        error_append("comes from a reshape or broadcast to rank %td; give a rank from 0 to %d, and a shape "
+                     "that is not NULL",
                      (ptrdiff_t)x, WEFT_MAX_RANK);
         break;
     case REFUSED_RESHAPE_COUNT:
@@ -63,7 +64,9 @@ weft_status view_check_rank(const char *name, const weft_view *view) {
     case REFUSED_BROADCAST_LENGTH:
         error_append("comes from a broadcast of length %zu to %zu; only a length of 1 stretches", x, y);
         break;
-    case REFUSED_OVERFLOW: error_append("has an extent that overflows; check its shape and strides"); break;
+    case REFUSED_OVERFLOW:
+        error_append("comes from a slice, index or reshape that overflows; check the shapes and strides");
+        break;
     default: error_append("has rank %d; a view has 0 to %d axes", view->rank, WEFT_MAX_RANK);
     }
     return WEFT_INVALID_ARGUMENT;
