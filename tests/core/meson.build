@@ -1,0 +1,55 @@
+subdir('plugins')
+
+# The library again, in a folder with no shipped plugin, so that the tests see only the devices that they
+# set up, whatever this machine has.
+libweft_alone = shared_library('weft-alone',
+  objects: libweft.extract_all_objects(recursive: true),
+  dependencies: [threads, libdl],
+)
+
+core_tests = executable('weft-core-tests',
+  'main.c', 'rig.c', 'scenario.c',
+  'blocking.c', 'discovery.c', 'error.c', 'fault.c', 'overlap.c', 'plugin.c', 'pool.c', 'process.c',
+  'selector.c', 'view.c',
+  link_with: libweft_alone,
+  c_args: [
+    '-DPLUGIN_FOLDER="@0@"'.format(test_plugin_folder),
+    '-DLIBRARY_PATH="@0@"'.format(libweft.full_path()),
+    '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  ],
+  dependencies: [test_checks, libdl],
+)
+test('core', core_tests, depends: [libweft, test_plugins], suite: 'core', timeout: 600)
+
+# The whole suite on the test plugins checks staging, packing and the pool with no GPU. The tiny runs
+# add the other kinds of device that a buffer can belong to.
+suite_runs = {
+  'dense': ['dense', '--peer', 'async'],
+  'async': ['async', '--peer', 'async:1'],
+  'async-with-dense': ['async', '--peer', 'dense', '--size', 'tiny'],
+  'async-with-minimal': ['async', '--peer', 'minimal', '--size', 'tiny'],
+}
+if 'cpu' in plugins
+  suite_runs += {'cpu-with-async': ['cpu', '--peer', 'async', '--size', 'tiny']}
+endif
+foreach name, args : suite_runs
+  test('suite-' + name, suite,
+    args: args + ['--required'],
+    env: {'WEFT_BACKEND_PATH': test_plugin_folder},
+    depends: [plugin_targets, test_plugins],
+    suite: 'core',
+    timeout: 1200,
+  )
+endforeach
+
+nm = find_program('nm', required: false)
+if nm.found()
+  test('exports', find_program('exports.py'),
+    args: [nm.full_path(), libweft, meson.project_source_root() / 'include' / 'weft'],
+    suite: 'core',
+  )
+endif
+
+if add_languages('cpp', required: false, native: false)
+  test('headers-as-c++', executable('headers', 'headers.cpp', dependencies: weft_dep), suite: 'core')
+endif

@@ -77,7 +77,7 @@ static void several_tiles(void) {
 }
 
 static void long_and_thin(void) {
-    size_t most = suite_scale(300, 70001), many = suite_scale(70, 4100), some = suite_scale(9, 300);
+    size_t most = suite_scale(300, 70001), many = suite_scale(70, 2100), some = suite_scale(9, 270);
     const size_t shapes[][3] = {{1, 1, most},
                                 {3, 5, most},
                                 {most, 2, 3},

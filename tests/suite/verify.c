@@ -139,14 +139,17 @@ static void expect_gemm(double alpha, weft_view a, weft_view b, double beta, wef
     free(sums);
 }
 
+/* Volatile, because a compiler that drops this rounding in the library must not drop it here too. */
+static double round_to(weft_dtype dtype, double value) {
+    volatile uint64_t bits = element_from_real(dtype, value);
+    return element_to_real(dtype, bits);
+}
+
 void verify_gemm(double alpha, weft_view a, weft_view b, double beta, weft_view c, weft_precision precision) {
     char call[100];
     snprintf(call, sizeof call, "gemm (alpha %g, beta %g, precision %d)", alpha, beta, (int)precision);
     scene_upload(call, (weft_view[]){a, b, c}, 3);
-    if (c.dtype == WEFT_F32)
-        expect_gemm((float)alpha, a, b, (float)beta, c);
-    else
-        expect_gemm(alpha, a, b, beta, c);
+    expect_gemm(round_to(c.dtype, alpha), a, b, round_to(c.dtype, beta), c);
     if (alpha == 1 && beta == 0 && precision == WEFT_PRECISION_DEFAULT)
         CHECK_OK(weft_matmul(suite.queue, a, b, c));
     else

@@ -1,10 +1,10 @@
-# element.h's loads and stores view one allocation as several types.
-test_support = declare_dependency(
+test_headers = declare_dependency(include_directories: [include_directories('.'), public_headers])
+
+test_checks = declare_dependency(
   link_with: static_library('test-support', 'check.c', 'layout.c', 'random.c', 'runner.c',
-    include_directories: public_headers,
-    dependencies: [cmocka, threads],
+    dependencies: [test_headers, cmocka, threads],
   ),
-  compile_args: '-fno-strict-aliasing',
-  include_directories: include_directories('.'),
-  dependencies: [weft_dep, threads, libm],
+  dependencies: [test_headers, threads, libm],
 )
+
+test_support = declare_dependency(dependencies: [test_checks, weft_dep])

@@ -1,0 +1,204 @@
+/* Drivers that fail, for a moment or for good. */
+#include "layout.h"
+#include "rig.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define COUNT ((size_t)64)
+
+static void a_lost_device_stays_lost(void) {
+    rig_open();
+    weft_view x = rig_keep(rig_counting(rig.device, COUNT, 0)), one = weft_index(x, 0, 0);
+    weft_view square = weft_matrix(x.buffer, WEFT_F32, 8, 8);
+    weft_queue *second = rig_queue(rig.device), *queue;
+    weft_event *event, *later;
+    rig_driver()->hold();
+    CHECK_OK(weft_add(second, x, x, x));
+    CHECK_OK(weft_event_record(second, &event));
+    rig_lose(rig.queue);
+
+    size_t calls = rig_driver()->calls;
+    weft_device *device;
+    weft_buffer *buffer;
+    void *host;
+    bool done;
+    double seconds;
+    CHECK_FAILS(weft_copy(second, layout_reverse(x, 0), x), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_fill(second, one, x), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_add(second, x, x, x), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_scan(second, WEFT_SUM, WEFT_INCLUSIVE, x, x), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_reduce(second, WEFT_SUM, x, one), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_matmul(second, square, square, square), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_queue_finish(second), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_queue_wait(rig.queue, event), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_queue_create(rig.device, &queue), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_event_record(second, &later), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_event_wait(event), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_event_poll(event, &done), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_event_elapsed(event, event, &seconds), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_buffer_create(rig.device, 4, &buffer), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_buffer_create_pinned(rig.device, 4, &host, &buffer), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_device_trim(rig.device), WEFT_DEVICE_LOST, "async:0");
+    CHECK_EQUAL(rig_driver()->calls, calls);
+
+    weft_event_release(event);
+    rig_close();
+    CHECK_FAILS(weft_device_open("async:0", 0, &device), WEFT_DEVICE_LOST, "async:0");
+}
+
+static void other_devices_outlive_a_lost_one(void) {
+    rig_open();
+    weft_queue *survivor = rig_queue(rig.other);
+    weft_view gone = rig_keep(rig_counting(rig.device, COUNT, 0)),
+              x = rig_keep(rig_counting(rig.other, COUNT, 3));
+    weft_view pinned = rig_counting_pinned(rig.other, COUNT, 0, NULL);
+    weft_event *event;
+    rig_driver()->hold();
+    CHECK_OK(weft_copy(rig.queue, pinned, gone));
+    CHECK_OK(weft_event_record(rig.queue, &event));
+    weft_buffer_release(pinned.buffer);
+    rig_lose(rig.queue);
+
+    CHECK_FAILS(weft_copy(survivor, gone, x), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_add(survivor, x, x, gone), WEFT_DEVICE_LOST, "async:0");
+    CHECK_FAILS(weft_queue_wait(survivor, event), WEFT_DEVICE_LOST, "async:0");
+    /* This is the memory that the lost queue was to read. */
+    pinned = rig_keep(rig_counting_pinned(rig.other, COUNT, 10, NULL));
+    CHECK_OK(weft_add(survivor, x, pinned, x));
+    rig_expect(survivor, x, 13, 2);
+    weft_event_release(event);
+    rig_close();
+}
+
+/* ---- A whole program, in which one driver call after another fails */
+
+typedef struct program {
+    weft_device *device, *other;
+    weft_queue *queue, *second;
+    weft_buffer *near, *far, *pinned;
+    weft_event *start, *end;
+    uint32_t result;
+} program;
+
+#define STEP(call)                                                                                           \
+    do {                                                                                                     \
+        weft_status status = (call);                                                                         \
+        if (status != WEFT_OK)                                                                               \
+            return status;                                                                                   \
+    } while (0)
+
+static weft_status set_up(program *self) {
+    void *host;
+    STEP(weft_device_open("async:0", 0, &self->device));
+    STEP(weft_device_open("async:1", 0, &self->other));
+    STEP(weft_queue_create(self->device, &self->queue));
+    STEP(weft_queue_create(self->device, &self->second));
+    STEP(weft_buffer_create(self->device, COUNT * sizeof(uint32_t), &self->near));
+    STEP(weft_buffer_create(self->other, COUNT * sizeof(uint32_t), &self->far));
+    return weft_buffer_create_pinned(self->device, COUNT * sizeof(uint32_t), &host, &self->pinned);
+}
+
+static weft_status compute(program *self) {
+    weft_view near = weft_vector(self->near, WEFT_U32, COUNT), far = weft_vector(self->far, WEFT_U32, COUNT);
+    weft_view pinned = weft_vector(self->pinned, WEFT_U32, COUNT);
+    weft_view square = weft_matrix(self->near, WEFT_F32, 8, 8);
+    const uint32_t one = 1;
+    bool done;
+    double seconds;
+    STEP(weft_event_record(self->queue, &self->start));
+    STEP(weft_matmul(self->queue, square, square, square));
+    STEP(weft_fill(self->queue, weft_host_scalar(&one, WEFT_U32), near));
+    STEP(weft_scan(self->queue, WEFT_SUM, WEFT_INCLUSIVE, near, far));
+    STEP(weft_copy(self->queue, layout_reverse(far, 0), pinned));
+    STEP(weft_event_record(self->queue, &self->end));
+    STEP(weft_queue_wait(self->second, self->end));
+    STEP(weft_add(self->second, far, pinned, near));
+    STEP(weft_reduce(self->second, WEFT_SUM, near, weft_host_scalar(&self->result, WEFT_U32)));
+    STEP(weft_event_poll(self->end, &done));
+    STEP(weft_event_elapsed(self->start, self->end, &seconds));
+    STEP(weft_device_trim(self->device));
+    return weft_queue_finish(self->queue);
+}
+
+/* Whatever fails, the program ends with the right result or the driver's own error, and leaks nothing. */
+static weft_status run_program(void) {
+    program self = {0};
+    weft_status status = set_up(&self);
+    if (status == WEFT_OK)
+        status = compute(&self);
+    if (status == WEFT_OK)
+        CHECK_EQUAL(self.result, COUNT * (COUNT + 1));
+    else
+        CHECK_FAILS(status, rig_driver()->fail_status, status == WEFT_DEVICE_LOST ? "" : "planted fault");
+    weft_device_release(self.device);
+    weft_buffer_release(self.far);
+    weft_queue_release(self.queue);
+    weft_event_release(self.end);
+    weft_buffer_release(self.pinned);
+    weft_queue_release(self.second);
+    weft_device_release(self.other);
+    weft_event_release(self.start);
+    weft_buffer_release(self.near);
+    CHECK_EQUAL(rig_driver()->objects, 0);
+    return status;
+}
+
+static void fail_each_call(weft_status status, const char *slot) {
+    rig_load();
+    async_control *driver = rig_driver();
+    driver->fail_status = status;
+    driver->fail_slot = slot;
+    size_t failures = 0, call = 0;
+    do {
+        driver->fail_in = ++call;
+        check_context("a program whose driver call %zu fails", call);
+        failures += run_program() != WEFT_OK;
+    } while (driver->fail_in == 0);
+    CHECK(call > 2);
+    CHECK(slot ? failures == 0 : failures > call / 2);
+}
+
+static void any_driver_call_may_fail(void) {
+    fail_each_call(WEFT_DRIVER_ERROR, NULL);
+}
+
+static void a_refused_allocation_is_tried_again(void) {
+    fail_each_call(WEFT_OUT_OF_MEMORY, "memory_alloc");
+    fail_each_call(WEFT_OUT_OF_MEMORY, "pinned_alloc");
+}
+
+static void lose_a_device(void) {
+    rig_load();
+    run_program();
+    /* A run with too few calls to meet the fault tells the parent to stop. */
+    if (rig_driver()->fail_in > 0)
+        CHECK(mkdir("done", S_IRWXU) == 0);
+}
+
+/* A loss lasts as long as the process, so each needs a new one. */
+static void a_device_may_be_lost_at_any_call(void) {
+    rig_driver()->fail_status = WEFT_DEVICE_LOST;
+    size_t call = 0;
+    while (access("done", F_OK) != 0) {
+        rig_driver()->fail_in = ++call;
+        check_context("a program whose device is lost at driver call %zu", call);
+        scenario_fork(lose_a_device, true);
+    }
+    CHECK(call > 20);
+}
+
+static void a_stranger_may_be_lost_at_any_call(void) {
+    rig_driver()->devices_are_strangers = true;
+    a_device_may_be_lost_at_any_call();
+}
+
+const check_case fault_cases[] = {
+    CASE(a_lost_device_stays_lost),
+    CASE(other_devices_outlive_a_lost_one),
+    CASE(any_driver_call_may_fail),
+    CASE(a_refused_allocation_is_tried_again),
+    CASE(a_device_may_be_lost_at_any_call),
+    CASE(a_stranger_may_be_lost_at_any_call),
+    {0},
+};

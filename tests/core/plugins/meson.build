@@ -1,0 +1,25 @@
+# This folder is also a WEFT_BACKEND_PATH, so each *.so in it is a working plugin.
+test_plugin_folder = meson.current_build_dir()
+
+test_driver = static_library('driver', 'compute.c', 'contract.c', 'store.c',
+  dependencies: test_headers,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+test_plugins = []
+foreach name, sources : {'minimal': 'minimal.c', 'dense': 'dense.c', 'async': ['async.c', 'stream.c']}
+  test_plugins += shared_module(name, sources,
+    name_prefix: '',
+    link_with: name == 'minimal' ? [] : test_driver,
+    dependencies: [test_headers, threads, libm],
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
+
+unrelated = shared_library('unrelated', 'unrelated.c', name_suffix: 'lib')
+test_plugins += [unrelated, shared_library('dependent', 'dependent.c',
+  name_suffix: 'lib',
+  link_with: unrelated,
+  dependencies: test_headers,
+)]
