@@ -3,6 +3,7 @@
 #define BACKENDS_OPENCL_FOLD_H
 
 #include "backends/opencl/launch.h"
+#include "backends/opencl/split.h"
 
 typedef struct fold_kernels {
     kernel *reduce[2], *scan[2]; /* indexed by split_plan.across */

@@ -7,8 +7,8 @@ enum { MATMUL_DIRECT, MATMUL_JOIN };
 enum {
     MIN_TILED_SIDE = 4, /* with a side or fewer results than these, a tile would be nearly all padding */
     MIN_TILED_RESULTS = 256,
-    UNIT_ITEMS = 1024, /* work-items that keep a compute unit busy */
-    MIN_K_SPAN = 256   /* a shorter part of k would not repay writing and joining its results */
+    UNIT_ITEMS = 512, /* work-items that keep a compute unit busy */
+    MIN_K_SPAN = 128  /* a shorter part of k would not repay writing and joining its results */
 };
 
 static const module_source tiled_source = {
@@ -29,7 +29,7 @@ typedef struct tile_shape {
 
 /* Largest first. */
 enum { TILE_SHAPES = 2 };
-static const tile_shape f32_tiles[TILE_SHAPES] = {TILE(128, 128, 16, 8, 8), TILE(64, 64, 8, 8, 8)};
+static const tile_shape f32_tiles[TILE_SHAPES] = {TILE(128, 128, 8, 8, 8), TILE(64, 64, 16, 8, 4)};
 static const tile_shape f64_tiles[TILE_SHAPES] = {TILE(128, 128, 8, 8, 8), TILE(64, 64, 8, 8, 4)};
 
 static size_t tiles_count(const weft_matmul_task *task, const tile_shape *tile) {
@@ -40,7 +40,7 @@ static size_t tiles_count(const weft_matmul_task *task, const tile_shape *tile) 
 static bool tile_is_filled(const device_limits *limits, const weft_matmul_task *task,
                            const tile_shape *tile) {
     return task->m > tile->m / 2 && task->n > tile->n / 2 &&
-           tiles_count(task, tile) * size_max(task->k / (4 * (size_t)MIN_K_SPAN), 1) >= limits->compute_units;
+           tiles_count(task, tile) * size_max(task->k / (8 * (size_t)MIN_K_SPAN), 1) >= limits->compute_units;
 }
 
 /* The best tile that the device can run, and its kernel; or NULL for both. */
@@ -78,18 +78,18 @@ static weft_operand operand_transpose(weft_operand operand) {
 }
 
 /* Whether the tiled kernel can read this k x cols input as it lies. */
-static bool input_has_runs(const weft_axes *axes, const weft_operand *input, size_t cols) {
+static bool input_has_runs(const weft_axes *axes, const weft_operand *input, size_t cols, size_t run) {
     size_t starts = input->offset | (size_t)input->row_stride | cols;
     for (int32_t axis = 0; axis < axes->rank; axis++)
         starts |= axes->shape[axis] > 1 ? (size_t)input->strides[axis] : 0;
-    return input->col_stride == 1 && starts % MATMUL_RUN == 0;
+    return input->col_stride == 1 && starts % run == 0;
 }
 
 /* Replaces a k x cols input, where it must, by a copy whose rows are dense and aligned. */
 static weft_status input_prepare(const weft_call *call, const weft_matmul_task *task, size_t cols,
                                  weft_operand *input, bool *ready) {
-    *ready = input_has_runs(&task->axes, input, cols);
-    size_t pitch = round_up(cols, MATMUL_RUN);
+    size_t run = MATMUL_RUN_BYTES / host->dtype_size(task->dtype), pitch = round_up(cols, run);
+    *ready = input_has_runs(&task->axes, input, cols, run);
     int32_t rank = task->axes.rank;
     weft_copy_task copy = {.element_bytes = host->dtype_size(task->dtype), .from = *input};
     if (*ready || rank + 2 > WEFT_MAX_RANK ||
@@ -111,25 +111,26 @@ static weft_status input_prepare(const weft_call *call, const weft_matmul_task *
 
 /* Cuts k where `items` work-items would leave the device mostly idle, and finds memory for the parts. The
  * parts take at most half of what the inputs do. */
-static weft_status product_cut(const weft_call *call, const weft_matmul_task *task, size_t items,
-                               kernel_product *product, weft_operand *parts) {
-    size_t results = task->m * task->n;
-    size_t count =
-        size_min(call->device->limits.compute_units * UNIT_ITEMS / (2 * items), task->k / MIN_K_SPAN);
+static void product_cut(const weft_call *call, const weft_matmul_task *task, size_t items,
+                        kernel_product *product, weft_operand *parts) {
+    size_t results = task->m * task->n, busy = call->device->limits.compute_units * UNIT_ITEMS;
+    size_t count = size_min(busy / items, task->k / MIN_K_SPAN);
     count = size_min(count, (task->m + task->n) * task->k / (2 * results));
     if (count < 2)
-        return WEFT_OK;
-    product->k_span = (kernel_long)divide_up(task->k, count);
-    product->parts = (kernel_long)divide_up(task->k, (size_t)product->k_span);
+        return;
+    size_t span = divide_up(task->k, count);
+    count = divide_up(task->k, span);
 
     *parts = (weft_operand){.row_stride = (ptrdiff_t)task->n, .col_stride = 1};
     for (int32_t axis = task->axes.rank - 1; axis >= 0; axis--) {
         parts->strides[axis] = (ptrdiff_t)results;
         results *= task->axes.shape[axis];
     }
+    if (host->scratch(call, count * results * host->dtype_size(task->dtype), &parts->memory) != WEFT_OK)
+        return;
+    product->k_span = (kernel_long)span;
+    product->parts = (kernel_long)count;
     product->part_stride = (kernel_long)results;
-    return host->scratch(call, (size_t)product->parts * results * host->dtype_size(task->dtype),
-                         &parts->memory);
 }
 
 /* Runs a kernel that needs `items` work-items for each part of k, in groups of `group_size`. */
@@ -137,9 +138,7 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
                                   size_t items, size_t group_size) {
     kernel_product product = product_describe(task);
     weft_operand parts;
-    weft_status status = product_cut(call, task, items, &product, &parts);
-    if (status)
-        return status;
+    product_cut(call, task, items, &product, &parts);
     launch_grid grid = {.groups = divide_up(items * (size_t)product.parts, group_size),
                         .group_size = group_size};
     if (product.parts == 1)
@@ -151,7 +150,8 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     kernel_product unscaled = product;
     unscaled.alpha = scalar_bits(task->dtype, 1);
     unscaled.beta = scalar_bits(task->dtype, 0);
-    status = kernel_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_JOIN, &join);
+    weft_status status =
+        kernel_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_JOIN, &join);
     if (!status)
         status = kernel_launch(
             call, multiply,

@@ -19,10 +19,10 @@ opencl_embedded = custom_target('opencl-kernels',
   command: [embed, '@OUTPUT@', '@INPUT@'],
 )
 
-opencl_plan_source = files('plan.c')
-opencl_sources = opencl_plan_source + files(
+opencl_sources = files(
   'add.c', 'copy.c', 'device.c', 'discover.c', 'driver.c', 'event.c', 'fold.c', 'launch.c', 'matmul.c',
-  'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'plugin.c', 'queue.c', 'reduce.c', 'scan.c',
+  'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'plan.c', 'plugin.c', 'queue.c', 'reduce.c',
+  'scan.c', 'split.c', 'tiling.c',
 )
 
 plugins += {'opencl': {'sources': [opencl_sources, opencl_embedded], 'dependencies': threads}}

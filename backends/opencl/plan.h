@@ -1,11 +1,17 @@
-/* How work is cut into groups. Planning calls no driver, and depends only on the task and the limits, so a
- * repeated call adds in the same order. */
+/* What the planners share, which cut work into groups. Planning calls no driver, and depends only on the task
+ * and the limits, so a repeated call adds in the same order. */
 #ifndef BACKENDS_OPENCL_PLAN_H
 #define BACKENDS_OPENCL_PLAN_H
 
 #include "kernels/opencl/layout.h"
 
 #include <weft/backend.h>
+
+enum {
+    GPU_SECTOR_LANES = 8,        /* neighbouring lanes that use up the smallest read from memory */
+    CPU_ITEM_ELEMENTS = 1 << 16, /* enough that starting a work-item costs nothing */
+    CPU_STREAM_BYTES = 16 << 20  /* a larger output would not be in cache when it is read */
+};
 
 typedef struct device_limits {
     bool cpu_kernels;
@@ -33,44 +39,23 @@ static inline size_t round_up(size_t a, size_t multiple) {
     return divide_up(a, multiple) * multiple;
 }
 
+static inline size_t stride_size(ptrdiff_t stride) {
+    return (size_t)(stride < 0 ? -stride : stride);
+}
+
+/* The log of the least power of two that reaches `wanted`, but is not over `most`. */
+int bits_covering(size_t wanted, size_t most);
+
 /* The power of two that suits a group whose work-items each need that much local memory. At least 1. */
 size_t group_size_choose(const device_limits *limits, size_t item_local_bytes);
 
 /* One work-item for each of `items`, and perhaps some more. */
 launch_grid grid_cover(const device_limits *limits, size_t items);
 
-/* ---- Copy and add */
+/* The axis along which the operand's elements lie closest, if closer than along its rows; else -1. */
+int32_t axis_closest(const weft_axes *rows, const weft_operand *operand);
 
-typedef struct tiling_plan {
-    launch_grid grid;
-    kernel_tiling tiling;
-    weft_axes rows;
-    weft_operand operands[3];
-} tiling_plan;
-
-/* The last of the 2 or 3 operands is the output. */
-tiling_plan tiling_choose(const device_limits *limits, size_t element_bytes, const weft_axes *axes,
-                          const weft_operand *const *operands, size_t count);
-
-/* ---- Scan and reduce */
-
-typedef struct fold_task {
-    bool scans, exclusive;
-    size_t element_bytes, length;
-    weft_axes rows;
-    weft_operand in, out;
-} fold_task;
-
-typedef struct split_plan {
-    launch_grid grid;
-    kernel_split split; /* all but `flip` */
-    bool across;        /* neighbouring lanes take neighbouring rows */
-} split_plan;
-
-/* Reorders the task's rows to suit its input. Where it cuts them, parts is at most length / 128. */
-split_plan split_choose(const device_limits *limits, fold_task *task);
-
-/* A dense operand with one element for each segment, and no memory yet. */
-weft_operand split_totals(const split_plan *plan, const weft_axes *rows);
+/* Swaps an axis with the innermost, which changes only the order in which the rows are taken. */
+void axis_make_innermost(int32_t axis, weft_axes *rows, weft_operand *const *operands, size_t count);
 
 #endif

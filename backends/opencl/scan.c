@@ -5,18 +5,19 @@
  * input twice, but OpenCL does not promise that a group which waits for another will ever see it run. Only
  * the last launch writes the output, so a failure before it changes nothing. */
 static weft_status rows_scan(const weft_call *call, const fold_kernels *kernels, fold_task task) {
-    split_plan plan = split_choose(&kernels->limits, &task);
-    if (plan.split.parts == 1)
-        return segments_scan(call, kernels, &task, &plan, &task.in);
+    scan_plan plan = scan_choose(&kernels->limits, &task);
+    if (plan.segments.split.parts == 1)
+        return segments_scan(call, kernels, &task, &plan.segments, &task.in);
 
     fold_task starts = task;
     starts.exclusive = true;
-    starts.length = (size_t)plan.split.parts;
-    weft_status status = segments_total(call, kernels, &task, &plan, &starts.in);
+    starts.length = (size_t)plan.totals.split.parts;
+    weft_status status = segments_total(call, kernels, &task, &plan.totals, &starts.in);
     starts.out = starts.in;
     if (!status)
         status = rows_scan(call, kernels, starts);
-    return status ? status : segments_scan(call, kernels, &task, &plan, &starts.out);
+    starts.out.col_stride *= (ptrdiff_t)plan.merged;
+    return status ? status : segments_scan(call, kernels, &task, &plan.segments, &starts.out);
 }
 
 weft_status scan_run(const weft_call *call, const weft_scan_task *task) {

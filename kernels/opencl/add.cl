@@ -1,23 +1,5 @@
 /* Add for GPUs. Each element belongs to one work-item, which reads it before writing it, so an input may
- * be the output. */
-
-typedef JOIN(ELEMENT, TILING_ITEM_ELEMENTS) run;
-
-/* One dense row, with every operand's offset a multiple of a run. */
-kernel void add_runs(long first_group, kernel_axes axes, kernel_tiling tiling, global const element *a,
-                     kernel_operand a_layout, global const element *b, kernel_operand b_layout,
-                     global element *out, kernel_operand out_layout) {
-    long col = item_number(first_group) * TILING_ITEM_ELEMENTS;
-    a += a_layout.offset;
-    b += b_layout.offset;
-    out += out_layout.offset;
-    if (col + TILING_ITEM_ELEMENTS <= tiling.cols) {
-        *(global run *)(out + col) = *(global const run *)(a + col) + *(global const run *)(b + col);
-        return;
-    }
-    for (; col < tiling.cols; col++)
-        out[col] = a[col] + b[col];
-}
+ * be the output. All of an item's loads come before its stores, so that they are in flight together. */
 
 kernel void add_tiles(long first_group, kernel_axes axes, kernel_tiling tiling, global const element *a,
                       kernel_operand a_layout, global const element *b, kernel_operand b_layout,

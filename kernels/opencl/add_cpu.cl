@@ -4,10 +4,10 @@
 INLINE void row_add(global const element *a, long a_stride, global const element *b, long b_stride,
                     global element *out, long out_stride, long cols, bool streams) {
     long col = 0;
-    if (out_stride == 1 && stride_is_plain(a_stride) && stride_is_plain(b_stride)) {
-        for (; col + LANES <= cols; col += LANES)
-            vector_store(out + col, plain_load(a, a_stride, col) + plain_load(b, b_stride, col), streams);
-    }
+    for (long head = row_head(out, out_stride, cols, streams); col < head; col++)
+        out[col * out_stride] = a[col * a_stride] + b[col * b_stride];
+    for (; col + LANES <= cols; col += LANES)
+        vector_store(out + col, row_load(a, a_stride, col) + row_load(b, b_stride, col), streams);
     for (; col < cols; col++)
         out[col * out_stride] = a[col * a_stride] + b[col * b_stride];
 }

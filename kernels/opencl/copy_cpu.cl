@@ -4,10 +4,10 @@
 INLINE void row_copy(global const element *from, long from_stride, global element *to, long to_stride,
                      long cols, bool streams) {
     long col = 0;
-    if (to_stride == 1 && stride_is_plain(from_stride)) {
-        for (; col + LANES <= cols; col += LANES)
-            vector_store(to + col, plain_load(from, from_stride, col), streams);
-    }
+    for (long head = row_head(to, to_stride, cols, streams); col < head; col++)
+        to[col * to_stride] = from[col * from_stride];
+    for (; col + LANES <= cols; col += LANES)
+        vector_store(to + col, row_load(from, from_stride, col), streams);
     for (; col < cols; col++)
         to[col * to_stride] = from[col * from_stride];
 }

@@ -56,7 +56,7 @@ typedef struct kernel_split {
 
 /* ---- Matmul: k is cut into `parts` spans, whose results lie part_stride apart in c. */
 
-#define MATMUL_RUN 4 /* GPU: the elements in one aligned load */
+#define MATMUL_RUN_BYTES 16 /* GPU: one aligned load */
 
 #define MATMUL_STRIP_ROWS 6    /* CPU: the rows whose sums are in registers at once */
 #define MATMUL_BLOCK_ROWS 96   /* CPU: the rows that one work-item computes */

@@ -2,8 +2,8 @@
  * of them in registers. The launcher defines those and TILE_K.
  *
  * The launcher has also arranged that a's columns and b's rows are dense, aligned, and readable up to a
- * multiple of MATMUL_RUN. A run past the edge of m or n is read from the start of its line instead, which
- * affects only results that are never stored. Past the end of k both operands count as 0.
+ * multiple of one aligned load, a run. A run past the edge of m or n is read from the start of its line
+ * instead, which affects only results that are never stored. Past the end of k both operands count as 0.
  *
  * Slices of TILE_K pass through two stages of local memory in turn: while the group multiplies one, the next
  * is on its way to the other. One barrier a slice is enough, since a stage is written only after the barrier
@@ -14,16 +14,24 @@
 #define GROUP_SIZE (ITEMS_DOWN * ITEMS_ACROSS)
 
 /* Consecutive work-items form patches this wide, so that those that run together read few distinct runs. */
-#ifndef PATCH_WIDTH
 #define PATCH_WIDTH 8
-#endif
 
-#define A_RUNS (TILE_M / MATMUL_RUN) /* in one line of a slice */
-#define B_RUNS (TILE_N / MATMUL_RUN)
+#define A_RUNS (TILE_M / RUN) /* in one line of a slice */
+#define B_RUNS (TILE_N / RUN)
 #define A_LOADS (TILE_K * A_RUNS / GROUP_SIZE) /* by one work-item, for one slice */
 #define B_LOADS (TILE_K * B_RUNS / GROUP_SIZE)
 
-typedef JOIN(ELEMENT, MATMUL_RUN) run;
+#if ELEMENT_BYTES == 4
+typedef float4 run;
+#else
+typedef double2 run;
+#endif
+#define RUN (MATMUL_RUN_BYTES / ELEMENT_BYTES)
+
+typedef union run_elements {
+    run whole;
+    element each[RUN];
+} run_elements;
 
 /* This item's runs of a slice: `loads` of them, `apart` lines apart, of which `lines` exist. */
 INLINE void slice_load(run *runs, int loads, int apart, global const element *from, long stride, long lines) {
@@ -39,21 +47,29 @@ INLINE void slice_stage(local run *stage, const run *runs, int loads) {
 }
 
 INLINE void run_unpack(element *to, run from) {
-    to[0] = from.s0;
-    to[1] = from.s1;
-    to[2] = from.s2;
-    to[3] = from.s3;
+    run_elements parts = {.whole = from};
+    UNROLL for (int i = 0; i < RUN; i++) {
+        to[i] = parts.each[i];
+    }
+}
+
+INLINE run run_pack(const element *from) {
+    run_elements parts;
+    UNROLL for (int i = 0; i < RUN; i++) {
+        parts.each[i] = from[i];
+    }
+    return parts.whole;
 }
 
 /* An item's rows and columns come in runs that are spread over the tile, which avoids bank conflicts. */
 INLINE void slice_multiply(element sums[ITEM_M][ITEM_N], local const run *a, local const run *b) {
     UNROLL for (int line = 0; line < TILE_K; line++) {
         element column[ITEM_M], row[ITEM_N];
-        UNROLL for (int i = 0; i < ITEM_M / MATMUL_RUN; i++) {
-            run_unpack(column + i * MATMUL_RUN, a[line * A_RUNS + i * ITEMS_DOWN]);
+        UNROLL for (int i = 0; i < ITEM_M / RUN; i++) {
+            run_unpack(column + i * RUN, a[line * A_RUNS + i * ITEMS_DOWN]);
         }
-        UNROLL for (int j = 0; j < ITEM_N / MATMUL_RUN; j++) {
-            run_unpack(row + j * MATMUL_RUN, b[line * B_RUNS + j * ITEMS_ACROSS]);
+        UNROLL for (int j = 0; j < ITEM_N / RUN; j++) {
+            run_unpack(row + j * RUN, b[line * B_RUNS + j * ITEMS_ACROSS]);
         }
         UNROLL for (int i = 0; i < ITEM_M; i++) {
             UNROLL for (int j = 0; j < ITEM_N; j++) {
@@ -66,14 +82,14 @@ INLINE void slice_multiply(element sums[ITEM_M][ITEM_N], local const run *a, loc
 /* Stores those of a run's results that lie in the `cols` columns from c on. */
 INLINE void run_store(global element *c, long stride, long cols, const element *sums,
                       const kernel_product *product) {
-    if (stride == 1 && cols >= MATMUL_RUN && (size_t)c % sizeof(run) == 0) {
-        run alpha = (run)element_of_bits(product->alpha), sum = (run)(sums[0], sums[1], sums[2], sums[3]);
+    if (stride == 1 && cols >= RUN && (size_t)c % sizeof(run) == 0) {
+        run alpha = (run)element_of_bits(product->alpha), sum = run_pack(sums);
         element beta = element_of_bits(product->beta);
         global run *to = (global run *)c;
         *to = beta == 0 ? alpha * sum : fma(alpha, sum, beta * *to);
         return;
     }
-    UNROLL for (int j = 0; j < MATMUL_RUN; j++) {
+    UNROLL for (int j = 0; j < RUN; j++) {
         if (j < cols)
             result_store(c + j * stride, sums[j], product);
     }
@@ -92,7 +108,7 @@ matmul_tiles(long first_group, kernel_axes axes, kernel_product product, global 
     long depth = long_min(product.k_span, product.k - first_k);
 
     uint id = get_local_id(0), a_line = id / A_RUNS, b_line = id / B_RUNS;
-    long a_row = tile_row + id % A_RUNS * MATMUL_RUN, b_col = tile_col + id % B_RUNS * MATMUL_RUN;
+    long a_row = tile_row + id % A_RUNS * RUN, b_col = tile_col + id % B_RUNS * RUN;
     long a_stride = a_layout.col_stride, b_stride = b_layout.row_stride;
     a +=
         operand_at(&a_layout, &axes, batch) + (first_k + a_line) * a_stride + (a_row < product.m ? a_row : 0);
@@ -132,9 +148,9 @@ matmul_tiles(long first_group, kernel_axes axes, kernel_product product, global 
 
     c += operand_at(&c_layout, &axes, batch) + part * product.part_stride;
     UNROLL for (int i = 0; i < ITEM_M; i++) {
-        long row = tile_row + (i / MATMUL_RUN * ITEMS_DOWN + down) * MATMUL_RUN + i % MATMUL_RUN;
-        UNROLL for (int j = 0; j < ITEM_N; j += MATMUL_RUN) {
-            long col = tile_col + j * ITEMS_ACROSS + across * MATMUL_RUN;
+        long row = tile_row + (i / RUN * ITEMS_DOWN + down) * RUN + i % RUN;
+        UNROLL for (int j = 0; j < ITEM_N; j += RUN) {
+            long col = tile_col + j * ITEMS_ACROSS + across * RUN;
             if (row < product.m) {
                 run_store(c + row * c_layout.row_stride + col * c_layout.col_stride, c_layout.col_stride,
                           product.n - col, &sums[i][j], &product);

@@ -8,13 +8,17 @@ kernel void reduce_segments(long first_group, kernel_axes axes, kernel_split spl
 
     running sum;
     running_start(&sum, (vector)IDENTITY);
-    for (long done = 0; done < mine.length; done += STEP) {
+    /* Memory delivers several streams faster than one, so a dense segment is read as four quarters. */
+    long quarter = in_layout.col_stride == 1 ? mine.length / STEP * LANES : 0;
+    for (long done = 0; done < quarter; done += LANES) {
         vector x[CPU_STEP_VECTORS];
         UNROLL for (int i = 0; i < CPU_STEP_VECTORS; i++) {
-            x[i] = values_load(in, in_layout.col_stride, done + i * LANES, mine.length, split.flip);
+            x[i] = value_flip(VECTOR_LOAD(global, in + i * quarter + done), split.flip);
         }
         running_add(&sum, combine(combine(x[0], x[1]), combine(x[2], x[3])));
     }
+    for (long done = CPU_STEP_VECTORS * quarter; done < mine.length; done += LANES)
+        running_add(&sum, values_load(in, in_layout.col_stride, done, mine.length, split.flip));
     out[segment_slot(&mine, &out_layout, &axes)] = value_flip(lanes_scan(sum.total), split.flip).sf;
 }
 

@@ -11,6 +11,25 @@ INLINE vector lanes_shift(vector before, vector x) {
     return (vector)(before.sf, x.s012, x.s3456, x.s789abcde);
 }
 
+/* Scans up to STEP of `count` elements. Every result is a balanced tree on top of the carry. */
+INLINE void step_scan(running *carry, global const element *in, long in_stride, global element *out,
+                      long out_stride, long count, const kernel_split *split) {
+    vector x[CPU_STEP_VECTORS];
+    UNROLL for (int i = 0; i < CPU_STEP_VECTORS; i++) {
+        vector_prefetch(in + i * LANES);
+        x[i] = lanes_scan(values_load(in, in_stride, i * LANES, count, split->flip));
+    }
+    x[1] = combine(lanes_last(x[0]), x[1]);
+    x[3] = combine(lanes_last(x[2]), x[3]);
+    x[2] = combine(lanes_last(x[1]), x[2]);
+    x[3] = combine(lanes_last(x[1]), x[3]);
+    UNROLL for (int i = 0; i < CPU_STEP_VECTORS; i++) {
+        vector own = split->exclusive ? lanes_shift(i > 0 ? x[i - 1] : (vector)IDENTITY, x[i]) : x[i];
+        values_store(out, out_stride, i * LANES, count, combine(carry->total, own), split);
+    }
+    running_add(carry, lanes_last(x[3]));
+}
+
 kernel void scan_segments(long first_group, kernel_axes axes, kernel_split split, global const element *in,
                           kernel_operand in_layout, global element *out, kernel_operand out_layout,
                           global const element *starts, kernel_operand starts_layout) {
@@ -25,22 +44,15 @@ kernel void scan_segments(long first_group, kernel_axes axes, kernel_split split
         running_start(&carry, value_flip((vector)start, split.flip));
     }
 
-    for (long done = 0; done < mine.length; done += STEP) {
-        vector x[CPU_STEP_VECTORS];
-        UNROLL for (int i = 0; i < CPU_STEP_VECTORS; i++) {
-            x[i] =
-                lanes_scan(values_load(in, in_layout.col_stride, done + i * LANES, mine.length, split.flip));
-        }
-        x[1] = combine(lanes_last(x[0]), x[1]);
-        x[3] = combine(lanes_last(x[2]), x[3]);
-        x[2] = combine(lanes_last(x[1]), x[2]);
-        x[3] = combine(lanes_last(x[1]), x[3]);
-        UNROLL for (int i = 0; i < CPU_STEP_VECTORS; i++) {
-            vector own = split.exclusive ? lanes_shift(i > 0 ? x[i - 1] : (vector)IDENTITY, x[i]) : x[i];
-            values_store(out, out_layout.col_stride, done + i * LANES, mine.length, combine(carry.total, own),
-                         &split);
-        }
-        running_add(&carry, lanes_last(x[3]));
+    /* The first loop is the second with constants, so that its steps have no checks. */
+    long done = 0;
+    if (in_layout.col_stride == 1 && out_layout.col_stride == 1) {
+        for (; done + STEP <= mine.length; done += STEP)
+            step_scan(&carry, in + done, 1, out + done, 1, STEP, &split);
+    }
+    for (; done < mine.length; done += STEP) {
+        step_scan(&carry, in + done * in_layout.col_stride, in_layout.col_stride,
+                  out + done * out_layout.col_stride, out_layout.col_stride, mine.length - done, &split);
     }
     stream_finish(split.streams);
 }

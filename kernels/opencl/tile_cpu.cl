@@ -1,5 +1,5 @@
 /* How copy and add share out their elements on a CPU: one tile to a work-item. Where an input is
- * transposed, the tile is small enough for its columns to stay in cache. */
+ * transposed, the tile is so narrow that its columns are a few streams through memory. */
 
 typedef struct share {
     long first_row, end_row, col, cols;
@@ -19,11 +19,17 @@ INLINE long share_at(const share *mine, long row, const kernel_operand *operand,
     return operand_at(operand, axes, row) + mine->col * operand->col_stride;
 }
 
-/* Whether whole vectors can be read along a row, which is then dense or one element repeated. */
-INLINE bool stride_is_plain(long stride) {
-    return stride == 0 || stride == 1;
+/* Where a row's whole vectors start: on a vector boundary if they stream, and never if `out` has gaps. */
+INLINE long row_head(global const element *out, long stride, long cols, bool streams) {
+    if (stride != 1)
+        return cols;
+    return streams && cols >= 4 * LANES ? -(size_t)out % sizeof(vector) / sizeof(element) : 0;
 }
 
-INLINE vector plain_load(global const element *row, long stride, long col) {
-    return stride ? VECTOR_LOAD(global, row + col) : (vector)*row;
+INLINE vector row_load(global const element *row, long stride, long col) {
+    if (stride == 0)
+        return (vector)*row;
+    if (stride == 1)
+        vector_prefetch(row + col);
+    return vector_gather(row + col * stride, stride, LANES, 0);
 }

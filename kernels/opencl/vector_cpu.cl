@@ -38,6 +38,14 @@ INLINE void stream_finish(bool streams) {
 #endif
 }
 
+/* Asks for the memory a page further on, where the hardware's own prefetching stops. It cannot fault. */
+INLINE void vector_prefetch(global const element *from) {
+#if defined(__x86_64__) && defined(__clang__)
+    for (size_t line = 0; line < sizeof(vector); line += 64)
+        __builtin_prefetch((const void *)((size_t)from + 4096 + line), 0, 2);
+#endif
+}
+
 /* The first `count` lanes from memory, and `filler` in any others. */
 INLINE vector vector_gather(global const element *from, long stride, long count, element filler) {
     if (stride == 1 && count >= LANES)

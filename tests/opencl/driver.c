@@ -1,0 +1,218 @@
+/* What the plugin asks of a driver, and what it does when the driver refuses. */
+#include "kernels/opencl/layout.h"
+#include "tests/opencl/stand_in.h"
+#include "tests/opencl/unit.h"
+
+static const weft_backend *backend;
+static weft_call call;
+
+static void driver_start(cl_device_type type) {
+    backend = stand_in_start();
+    stand_in.platforms[0] = (stand_in_platform){"Good", .devices = {{"a device", .type = type}}};
+    assert_int_equal(backend->discover(NULL), WEFT_OK);
+    call = (weft_call){0};
+}
+
+static weft_status call_open(void) {
+    weft_status status = backend->device_open(0, &call.device);
+    return status ? status : backend->queue_create(call.device, &call.queue);
+}
+
+static void call_close(void) {
+    if (call.queue)
+        backend->queue_destroy(call.device, call.queue);
+    if (call.device)
+        backend->device_close(call.device);
+    assert_int_equal(stand_in.live_objects, 0);
+}
+
+static int gpu_open(void **state) {
+    (void)state;
+    driver_start(CL_DEVICE_TYPE_GPU);
+    return call_open();
+}
+
+static int gpu_close(void **state) {
+    (void)state;
+    call_close();
+    return 0;
+}
+
+static void call_fail(size_t calls_on, cl_int error) {
+    stand_in.failing_call = stand_in.calls + calls_on;
+    stand_in.error = error;
+}
+
+static const weft_axes once = {.rank = 1, .count = 1, .shape = {1}};
+static const weft_operand dense = {.memory = 1, .strides = {1}, .row_stride = 4096, .col_stride = 1};
+
+static weft_status add(weft_dtype dtype, size_t count) {
+    return backend->add(&call, &(weft_add_task){dtype, {1, count, {count}}, dense, dense, dense});
+}
+
+static weft_status scan(weft_dtype dtype, weft_op op) {
+    return backend->scan(&call, &(weft_scan_task){dtype, op, WEFT_INCLUSIVE, 1 << 20, once, dense, dense});
+}
+
+static weft_status matmul(size_t side, size_t k) {
+    weft_matmul_task task = {WEFT_F32, WEFT_F32, .alpha = 1, .m = side, .n = side, .k = k, .axes = once};
+    task.a = task.b = task.c = dense;
+    return backend->matmul(&call, &task);
+}
+
+static weft_status event_use(void) {
+    weft_backend_event *event = NULL;
+    weft_status status = backend->event_record(call.device, call.queue, 0, &event);
+    if (status)
+        return status;
+    assert_int_equal(stand_in.unflushed, 0);
+    status = backend->queue_wait(&call, event);
+    if (!status)
+        status = backend->event_wait(call.device, event);
+    backend->event_destroy(call.device, event);
+    return status;
+}
+
+static weft_status memory_use(void) {
+    weft_memory memory = 0;
+    weft_status status = backend->memory_alloc(call.device, 64, &memory);
+    if (status)
+        return status;
+    char bytes[64] = {0};
+    status = backend->upload(&call, &(weft_transfer_task){bytes, memory, 0, 2, 8, 16, 32});
+    backend->memory_free(call.device, memory, 64);
+    return status;
+}
+
+static weft_status step_run(size_t step) {
+    switch (step) {
+    case 0: return call_open();
+    case 1: return memory_use();
+    case 2: return add(WEFT_F32, 1000);
+    case 3: return scan(WEFT_I64, WEFT_MAX);
+    case 4: return matmul(100, 4000);
+    case 5: return event_use();
+    default: return backend->queue_finish(call.device, call.queue);
+    }
+}
+
+/* Returns false once `failing_call` is past the last call. */
+static bool steps_survive(cl_device_type type, size_t failing_call) {
+    driver_start(type);
+    call_fail(failing_call, CL_OUT_OF_HOST_MEMORY);
+    for (size_t step = 0; step <= 6; step++) {
+        bool failed_before = stand_in.failed_function != NULL;
+        weft_status status = step_run(step);
+        if (stand_in.failed_function && !failed_before) {
+            assert_int_equal(status, WEFT_OUT_OF_MEMORY);
+            assert_mentions(stand_in.message, stand_in.failed_function);
+            assert_mentions(stand_in.message, "CL_OUT_OF_HOST_MEMORY (-6); free");
+            if (step == 0)
+                break;
+            status = step_run(step);
+        }
+        assert_int_equal(status, WEFT_OK);
+        assert_int_equal(stand_in.unflushed, 0);
+    }
+    call_close();
+    return stand_in.failed_function != NULL;
+}
+
+static void each_failing_call_is_named_and_leaks_nothing_and_can_be_retried(void **state) {
+    (void)state;
+    const cl_device_type types[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        size_t failing_call = 1;
+        while (steps_survive(types[i], failing_call))
+            failing_call++;
+        assert_true(failing_call > 50);
+    }
+}
+
+static void a_lazy_allocation_fails_at_once(void **state) {
+    (void)state;
+    const cl_int errors[] = {CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES};
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        weft_memory memory = 0;
+        call_fail(2, errors[i]);
+        assert_int_equal(backend->memory_alloc(call.device, 12345, &memory), WEFT_OUT_OF_MEMORY);
+        assert_mentions(stand_in.message, "12345 bytes");
+
+        void *address = NULL;
+        call_fail(2, errors[i]);
+        assert_int_equal(backend->pinned_alloc(call.device, 678, &address, &memory), WEFT_OUT_OF_MEMORY);
+        assert_mentions(stand_in.message, "678 bytes");
+    }
+}
+
+static void a_failed_build_gives_its_log(void **state) {
+    (void)state;
+    call_fail(2, CL_BUILD_PROGRAM_FAILURE);
+    assert_int_equal(add(WEFT_F32, 1), WEFT_COMPILE_FAILED);
+    assert_mentions(stand_in.message, "add kernels for f32");
+    assert_mentions(stand_in.message, "the compiler's log");
+}
+
+static void only_a_fault_loses_the_device(void **state) {
+    (void)state;
+    call_fail(1, -1234);
+    assert_int_equal(backend->queue_finish(call.device, call.queue), WEFT_DRIVER_ERROR);
+    assert_mentions(stand_in.message, "clFinish failed with an unknown error (-1234)");
+    call_fail(1, CL_INVALID_COMMAND_QUEUE);
+    assert_int_equal(backend->queue_finish(call.device, call.queue), WEFT_DEVICE_LOST);
+    stand_in.event_state = -9999;
+    assert_int_equal(event_use(), WEFT_DEVICE_LOST);
+}
+
+static void signedness_and_min_or_max_share_a_build(void **state) {
+    (void)state;
+    assert_int_equal(scan(WEFT_I32, WEFT_MIN), WEFT_OK);
+    assert_int_equal(scan(WEFT_U32, WEFT_MAX), WEFT_OK);
+    assert_int_equal(stand_in.builds, 1);
+}
+
+static void a_kernels_own_group_limit_is_kept(void **state) {
+    (void)state;
+    stand_in.kernel_group_size = 48;
+    assert_int_equal(add(WEFT_F32, 1 << 20), WEFT_OK);
+    assert_int_equal(scan(WEFT_F32, WEFT_SUM), WEFT_OK);
+    assert_int_equal(matmul(1024, 1024), WEFT_OK);
+    assert_int_equal(stand_in.widest_group, 32);
+}
+
+static void a_huge_grid_takes_several_launches(void **state) {
+    (void)state;
+    assert_int_equal(add(WEFT_F32, (size_t)1 << 36), WEFT_OK);
+    assert_int_equal(stand_in.launched_items * TILING_ITEM_ELEMENTS, (size_t)1 << 36);
+    assert_in_range(stand_in.widest_launch, 1, INT32_MAX);
+}
+
+static void matmul_goes_on_without_scratch(void **state) {
+    (void)state;
+    const cl_device_type types[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        driver_start(types[i]);
+        assert_int_equal(call_open(), WEFT_OK);
+        stand_in.lacks_scratch = true;
+        assert_int_equal(matmul(16, 4096), WEFT_OK);
+        assert_int_equal(stand_in.launches, 1);
+        assert_string_equal(stand_in.last_kernel, "matmul_direct");
+        call_close();
+    }
+}
+
+#define ON_GPU(test) cmocka_unit_test_setup_teardown(test, gpu_open, gpu_close)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_failing_call_is_named_and_leaks_nothing_and_can_be_retried),
+        ON_GPU(a_lazy_allocation_fails_at_once),
+        ON_GPU(a_failed_build_gives_its_log),
+        ON_GPU(only_a_fault_loses_the_device),
+        ON_GPU(signedness_and_min_or_max_share_a_build),
+        ON_GPU(a_kernels_own_group_limit_is_kept),
+        ON_GPU(a_huge_grid_takes_several_launches),
+        cmocka_unit_test(matmul_goes_on_without_scratch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,51 @@
+/* A stand-in for the OpenCL loader and for the core, so that the plugin meets drivers that are broken or
+ * unusual. It runs no kernel, and so tests none. */
+#ifndef TESTS_OPENCL_STAND_IN_H
+#define TESTS_OPENCL_STAND_IN_H
+
+#include "backends/opencl/driver.h"
+
+enum { STAND_IN_MOST = 4 };
+
+typedef struct stand_in_device {
+    const char *name;                 /* NULL ends a platform's list */
+    const char *version, *extensions; /* NULL for the usual */
+    cl_device_type type;
+    bool has_f64, lacks_compiler;
+} stand_in_device;
+
+typedef struct stand_in_platform {
+    const char *name; /* NULL ends the list */
+    cl_int error;     /* of clGetDeviceIDs */
+    stand_in_device devices[STAND_IN_MOST];
+} stand_in_platform;
+
+typedef struct stand_in_state {
+    /* -- What a test sets */
+    bool lacks_loader, lacks_scratch;
+    const char *missing_function;
+    stand_in_platform platforms[STAND_IN_MOST];
+    size_t kernel_group_size; /* 0 for the device's */
+    cl_int event_state;
+    size_t failing_call; /* that call of those that can fail, counting from 1, gives `error` */
+    cl_int error;
+
+    /* -- What it reads */
+    char message[1024];
+    weft_offer offers[STAND_IN_MOST];
+    size_t offer_count;
+    size_t calls, builds, launches, unflushed;
+    size_t launched_items, widest_launch, widest_group;
+    const char *failed_function, *last_kernel;
+    int live_objects;
+} stand_in_state;
+
+extern stand_in_state stand_in;
+
+/* Clears the state, and returns the plugin, connected to the stand-in. */
+const weft_backend *stand_in_start(void);
+
+/* The stand-in's function of that name, or NULL. */
+void (*stand_in_function(const char *name))(void);
+
+#endif

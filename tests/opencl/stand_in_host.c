@@ -1,0 +1,60 @@
+#include "tests/opencl/stand_in.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static weft_status message_set(weft_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(stand_in.message, sizeof stand_in.message, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+static weft_status offer_keep(weft_discovery *discovery, const weft_offer *offer) {
+    (void)discovery;
+    static char names[STAND_IN_MOST][64];
+    size_t index = stand_in.offer_count++;
+    snprintf(names[index], sizeof names[index], "%s", offer->name);
+    stand_in.offers[index] = *offer;
+    stand_in.offers[index].name = names[index];
+    return WEFT_OK;
+}
+
+static weft_status scratch_get(const weft_call *call, size_t bytes, weft_memory *out) {
+    (void)call;
+    if (stand_in.lacks_scratch)
+        return message_set(WEFT_OUT_OF_MEMORY, "no %zu bytes of scratch", bytes);
+    *out = (weft_memory)&stand_in;
+    return WEFT_OK;
+}
+
+static weft_status library_open(const char *name, void **out) {
+    *out = &stand_in;
+    return stand_in.lacks_loader || strcmp(name, "libOpenCL.so.1") != 0 ? WEFT_NOT_FOUND : WEFT_OK;
+}
+
+static void (*library_function(void *library, const char *name))(void) {
+    (void)library;
+    bool missing = stand_in.missing_function && strcmp(name, stand_in.missing_function) == 0;
+    return missing ? NULL : stand_in_function(name);
+}
+
+const weft_backend *stand_in_start(void) {
+    static const weft_host core = {
+        .abi = WEFT_BACKEND_ABI,
+        .size = sizeof core,
+        .fail = message_set,
+        .offer = offer_keep,
+        .scratch = scratch_get,
+        .library_open = library_open,
+        .library_function = library_function,
+        .dtype_size = weft_dtype_size,
+        .dtype_name = weft_dtype_name,
+    };
+    stand_in = (stand_in_state){0};
+    unsetenv("WEFT_OPENCL_KERNELS");
+    return weft_backend_entry(&core);
+}
