@@ -16,19 +16,25 @@ cpu_elements = {
   'f64': ['double', 64, 1],
 }
 
+# The kernels rely on being inlined and specialised, so even a debug build optimises them. ASan would take
+# minutes over them at -O3, most of it spent tracking the scope of each inlined variable.
+cpu_sanitized = get_option('b_sanitize').contains('address')
+cpu_kernel_options = ['optimization=' + (cpu_sanitized ? '1' : '3')]
+cpu_kernel_args = cpu_sanitized ? cc.get_supported_arguments('-fno-sanitize-address-use-after-scope') : []
+# Their accuracy rests on each operation being done as it is written.
+cpu_kernel_args += ['-fno-fast-math', '-ffp-contract=off']
+
 cpu_kernels = []
 foreach tier, flags : cpu_tiers
   foreach suffix, element : cpu_elements
     cpu_kernels += static_library('cpu_@0@_@1@'.format(tier, suffix), '../../kernels/cpu/kernels.c',
-      c_args: flags + [
+      c_args: cpu_kernel_args + flags + [
         '-DKERNEL_SET=@0@_@1@'.format(tier, suffix),
         '-DELEMENT=@0@'.format(element[0]),
         '-DELEMENT_BITS=@0@'.format(element[1]),
         '-DELEMENT_IS_FLOAT=@0@'.format(element[2]),
-        # The kernels' accuracy rests on each operation being done as it is written.
-        '-fno-fast-math',
-        '-ffp-contract=off',
       ],
+      override_options: cpu_kernel_options,
       include_directories: [public_headers, project_root],
       gnu_symbol_visibility: 'hidden',
       pic: true,
