@@ -129,12 +129,13 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
     /* A simulator may claim every type at once. */
     cl_device_type type = property_ulong(id, CL_DEVICE_TYPE);
     bool is_cpu = type & CL_DEVICE_TYPE_CPU, is_gpu = (type & CL_DEVICE_TYPE_GPU) && !is_cpu;
+    /* A CPU driver with no vectors of its own, such as Mesa's llvmpipe, imitates a GPU with them. */
+    bool runs_as_cpu = is_cpu && property_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
     device_limits limits = {
-        .cpu_kernels = state->kernels == KERNELS_BY_DEVICE ? is_cpu : state->kernels == KERNELS_CPU,
+        .cpu_kernels = state->kernels == KERNELS_BY_DEVICE ? runs_as_cpu : state->kernels == KERNELS_CPU,
         .compute_units = size_max(property_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
         .group_size = group_size_query(id),
         .local_bytes = property_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
-        .vector_bytes = property_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(cl_float),
     };
     found_devices[state->count] = (found_device){platform, id, is_cpu, limits};
 

@@ -15,7 +15,7 @@ enum {
 
 typedef struct device_limits {
     bool cpu_kernels;
-    size_t compute_units, group_size, local_bytes, vector_bytes;
+    size_t compute_units, group_size, local_bytes;
 } device_limits;
 
 typedef struct launch_grid {

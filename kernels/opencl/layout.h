@@ -58,6 +58,7 @@ typedef struct kernel_split {
 
 #define MATMUL_RUN_BYTES 16 /* GPU: one aligned load */
 
+#define MATMUL_PANEL_BYTES 256 /* CPU: the width of the part of b that one work-item takes */
 #define MATMUL_STRIP_ROWS 6    /* CPU: the rows whose sums are in registers at once */
 #define MATMUL_BLOCK_ROWS 96   /* CPU: the rows that one work-item computes */
 #define MATMUL_BLOCK_DEPTH 512 /* CPU: how much of a panel its strips share while that is in cache */

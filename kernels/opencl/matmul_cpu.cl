@@ -1,9 +1,23 @@
-/* Matmul for CPUs. One launch packs b into dense panels of PANEL_VECTORS vectors' width, padded with zeros.
- * In the next, a work-item multiplies a block of a's rows by one panel, a strip of rows at a time, with the
- * strip's sums in registers. Sums wait in private memory between depths, so c is written once, from the
- * finished product. Work-items never communicate. The launcher defines LANES and PANEL_VECTORS. */
+/* Matmul for CPUs. One launch packs b into dense panels, padded with zeros. In the next, a work-item
+ * multiplies a block of a's rows by one panel, a strip of rows at a time, with the strip's sums in registers.
+ * Sums wait in private memory between depths, so c is written once, from the finished product. Work-items
+ * never communicate. The launcher defines LANES, to make a vector of 64 bytes. */
 
-#define PANEL_COLS (PANEL_VECTORS * LANES)
+#define PANEL_COLS (MATMUL_PANEL_BYTES / ELEMENT_BYTES)
+#define PANEL_VECTORS (PANEL_COLS / LANES)
+
+/* Only AVX-512's registers hold a strip as wide as the panel. Elsewhere a panel is several narrow ones, end
+ * to end. The compiler is asked because PoCL 3 reports the same vector width for every processor. */
+#ifdef __AVX512F__
+#define STRIP_VECTORS PANEL_VECTORS
+#else
+#define STRIP_VECTORS 1
+#endif
+
+/* Where in a panel of k rows a row's j-th vector lies. */
+INLINE long panel_at(long row, int j, long k) {
+    return (j / STRIP_VECTORS * k + row) * STRIP_VECTORS + j % STRIP_VECTORS;
+}
 
 /* A work-item packs MATMUL_BLOCK_ROWS rows of one panel. */
 kernel void matmul_pack(long first_group, kernel_axes axes, kernel_product product, global const element *b,
@@ -18,7 +32,7 @@ kernel void matmul_pack(long first_group, kernel_axes axes, kernel_product produ
     for (long row = first_row; row < long_min(first_row + MATMUL_BLOCK_ROWS, product.k); row++) {
         for (int j = 0; j < PANEL_VECTORS; j++) {
             long first = col + j * LANES;
-            panel[row * PANEL_VECTORS + j] =
+            panel[panel_at(row, j, product.k)] =
                 vector_gather(b + row * b_layout.row_stride + first * b_layout.col_stride,
                               b_layout.col_stride, product.n - first, 0);
         }
@@ -26,27 +40,27 @@ kernel void matmul_pack(long first_group, kernel_axes axes, kernel_product produ
 }
 
 /* Rows from `rows` on repeat the last one, and their sums are never stored. */
-INLINE void strip_multiply(vector kept[MATMUL_STRIP_ROWS][PANEL_VECTORS], bool resumes,
-                           global const element *a, const kernel_operand *a_layout, long rows,
-                           global const vector *panel, long depth) {
-    vector sums[MATMUL_STRIP_ROWS][PANEL_VECTORS];
+INLINE void strip_multiply(vector *kept, bool resumes, global const element *a,
+                           const kernel_operand *a_layout, long rows, global const vector *panel,
+                           long depth) {
+    vector sums[MATMUL_STRIP_ROWS][STRIP_VECTORS];
     global const element *lines[MATMUL_STRIP_ROWS];
     UNROLL for (int i = 0; i < MATMUL_STRIP_ROWS; i++) {
         lines[i] = a + long_min(i, rows - 1) * a_layout->row_stride;
-        UNROLL for (int j = 0; j < PANEL_VECTORS; j++) {
-            sums[i][j] = resumes ? kept[i][j] : (vector)0;
+        UNROLL for (int j = 0; j < STRIP_VECTORS; j++) {
+            sums[i][j] = resumes ? kept[i * PANEL_VECTORS + j] : (vector)0;
         }
     }
-    for (long at = 0; depth > 0; depth--, at += a_layout->col_stride, panel += PANEL_VECTORS) {
+    for (long at = 0; depth > 0; depth--, at += a_layout->col_stride, panel += STRIP_VECTORS) {
         UNROLL for (int i = 0; i < MATMUL_STRIP_ROWS; i++) {
-            UNROLL for (int j = 0; j < PANEL_VECTORS; j++) {
+            UNROLL for (int j = 0; j < STRIP_VECTORS; j++) {
                 sums[i][j] = fma((vector)lines[i][at], panel[j], sums[i][j]);
             }
         }
     }
     UNROLL for (int i = 0; i < MATMUL_STRIP_ROWS; i++) {
-        UNROLL for (int j = 0; j < PANEL_VECTORS; j++) {
-            kept[i][j] = sums[i][j];
+        UNROLL for (int j = 0; j < STRIP_VECTORS; j++) {
+            kept[i * PANEL_VECTORS + j] = sums[i][j];
         }
     }
 }
@@ -73,18 +87,21 @@ kernel void matmul_blocks(long first_group, kernel_axes axes, kernel_product pro
     panels += operand_at(&panels_layout, &axes, batch) + col * product.k;
     c += operand_at(&c_layout, &axes, batch) + row * c_layout.row_stride + col * c_layout.col_stride;
 
-    vector sums[MATMUL_BLOCK_ROWS][PANEL_VECTORS];
+    vector sums[MATMUL_BLOCK_ROWS * PANEL_VECTORS];
+    long cols = long_min(PANEL_COLS, product.n - col);
     for (long done = 0; done < product.k; done += MATMUL_BLOCK_DEPTH) {
-        for (long i = 0; i < rows; i += MATMUL_STRIP_ROWS) {
-            strip_multiply(sums + i, done > 0, a + i * a_layout.row_stride + done * a_layout.col_stride,
-                           &a_layout, rows - i, (global const vector *)panels + done * PANEL_VECTORS,
-                           long_min(MATMUL_BLOCK_DEPTH, product.k - done));
+        long depth = long_min(MATMUL_BLOCK_DEPTH, product.k - done);
+        for (int j = 0; j * LANES < cols; j += STRIP_VECTORS) {
+            global const vector *panel = (global const vector *)panels + panel_at(done, j, product.k);
+            for (long i = 0; i < rows; i += MATMUL_STRIP_ROWS) {
+                strip_multiply(sums + i * PANEL_VECTORS + j, done > 0,
+                               a + i * a_layout.row_stride + done * a_layout.col_stride, &a_layout, rows - i,
+                               panel, depth);
+            }
         }
     }
-    for (long i = 0; i < rows; i++) {
-        row_store(c + i * c_layout.row_stride, c_layout.col_stride, long_min(PANEL_COLS, product.n - col),
-                  sums[i], &product);
-    }
+    for (long i = 0; i < rows; i++)
+        row_store(c + i * c_layout.row_stride, c_layout.col_stride, cols, sums + i * PANEL_VECTORS, &product);
 }
 
 /* Without packing, for vectors and tiny matrices: a work-item computes a band of columns of one row. */

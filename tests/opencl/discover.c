@@ -111,6 +111,14 @@ static void the_kernels_shape_can_be_forced(void **state) {
     }
 }
 
+static void a_cpu_with_no_vectors_gets_the_gpu_kernels(void **state) {
+    (void)state;
+    stand_in.platforms[0] = (stand_in_platform){"Good", .devices = {cpu}};
+    stand_in.platforms[0].devices[0].lacks_vectors = true;
+    assert_int_equal(backend->discover(NULL), WEFT_OK);
+    assert_false(found_device_at(0)->limits.cpu_kernels);
+}
+
 static void an_unknown_shape_is_refused(void **state) {
     (void)state;
     stand_in.platforms[0] = (stand_in_platform){"Good", .devices = {gpu}};
@@ -127,6 +135,7 @@ int main(void) {
         cmocka_unit_test_setup(ordinals_count_usable_devices_across_platforms, start),
         cmocka_unit_test_setup(offers_follow_the_device, start),
         cmocka_unit_test_setup(the_kernels_shape_can_be_forced, start),
+        cmocka_unit_test_setup(a_cpu_with_no_vectors_gets_the_gpu_kernels, start),
         cmocka_unit_test_setup(an_unknown_shape_is_refused, start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

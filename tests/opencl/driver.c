@@ -157,7 +157,7 @@ static void only_a_fault_loses_the_device(void **state) {
     (void)state;
     call_fail(1, -1234);
     assert_int_equal(backend->queue_finish(call.device, call.queue), WEFT_DRIVER_ERROR);
-    assert_mentions(stand_in.message, "clFinish failed with an unknown error (-1234)");
+    assert_mentions(stand_in.message, "clEnqueueMarkerWithWaitList failed with an unknown error (-1234)");
     call_fail(1, CL_INVALID_COMMAND_QUEUE);
     assert_int_equal(backend->queue_finish(call.device, call.queue), WEFT_DEVICE_LOST);
     stand_in.event_state = -9999;

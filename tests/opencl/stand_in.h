@@ -11,7 +11,7 @@ typedef struct stand_in_device {
     const char *name;                 /* NULL ends a platform's list */
     const char *version, *extensions; /* NULL for the usual */
     cl_device_type type;
-    bool has_f64, lacks_compiler;
+    bool has_f64, lacks_compiler, lacks_vectors;
 } stand_in_device;
 
 typedef struct stand_in_platform {

@@ -12,7 +12,7 @@ stand_in_state stand_in;
 static cl_int outcome(const char *function) {
     if (++stand_in.calls != stand_in.failing_call)
         return CL_SUCCESS;
-    stand_in.failed_function = function;
+    stand_in.failed_function = function + strlen("on_");
     return stand_in.error;
 }
 
@@ -53,25 +53,25 @@ static cl_int answer(const void *value, size_t bytes, size_t room, void *out, si
 #define ANSWER_TEXT(text) answer(text, strlen(text) + 1, room, out, out_bytes)
 #define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
 
-cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *out, cl_uint *count) {
+static cl_int on_GetPlatformIDs(cl_uint room, cl_platform_id *out, cl_uint *count) {
     for (*count = 0; *count < STAND_IN_MOST && stand_in.platforms[*count].name; ++*count)
         out[*count] = (cl_platform_id)&stand_in.platforms[*count];
     return *count ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
-cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, QUERY) {
+static cl_int on_GetPlatformInfo(cl_platform_id id, cl_platform_info name, QUERY) {
     return ANSWER_TEXT(((stand_in_platform *)id)->name);
 }
 
-cl_int clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *out,
-                      cl_uint *count) {
+static cl_int on_GetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *out,
+                              cl_uint *count) {
     stand_in_platform *platform = (stand_in_platform *)id;
     for (*count = 0; *count < STAND_IN_MOST && platform->devices[*count].name; ++*count)
         out[*count] = (cl_device_id)&platform->devices[*count];
     return platform->error ? platform->error : *count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, QUERY) {
+static cl_int on_GetDeviceInfo(cl_device_id id, cl_device_info name, QUERY) {
     const stand_in_device *device = (stand_in_device *)id;
     switch (name) {
     case CL_DEVICE_NAME: return ANSWER_TEXT(device->name);
@@ -82,6 +82,7 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, QUERY) {
     case CL_DEVICE_ENDIAN_LITTLE: return ANSWER(cl_bool, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
     case CL_DEVICE_COMPILER_AVAILABLE: return ANSWER(cl_bool, !device->lacks_compiler);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return ANSWER(cl_device_fp_config, device->has_f64 ? CL_FP_FMA : 0);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return ANSWER(cl_uint, device->lacks_vectors ? 1 : 8);
     case CL_DEVICE_MAX_COMPUTE_UNITS: return ANSWER(cl_uint, 8);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, 1024);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return ANSWER(size_t, 512);
@@ -91,42 +92,45 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info name, QUERY) {
     }
 }
 
-cl_context clCreateContext(const cl_context_properties *properties, cl_uint count, const cl_device_id *ids,
-                           void (*notify)(const char *, const void *, size_t, void *), void *user,
-                           cl_int *code) {
+static cl_context on_CreateContext(const cl_context_properties *properties, cl_uint count,
+                                   const cl_device_id *ids,
+                                   void (*notify)(const char *, const void *, size_t, void *), void *user,
+                                   cl_int *code) {
     return object_create(__func__, code);
 }
 
-cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id id, cl_command_queue_properties flags,
-                                      cl_int *code) {
+static cl_command_queue on_CreateCommandQueue(cl_context context, cl_device_id id,
+                                              cl_command_queue_properties flags, cl_int *code) {
     return object_create(__func__, code);
 }
 
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *address, cl_int *code) {
+static cl_mem on_CreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *address,
+                              cl_int *code) {
     return object_create(__func__, code);
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
-                                     const size_t *lengths, cl_int *code) {
+static cl_program on_CreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
+                                             const size_t *lengths, cl_int *code) {
     return object_create(__func__, code);
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
-                      void (*notify)(cl_program, void *), void *user) {
+static cl_int on_BuildProgram(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
+                              void (*notify)(cl_program, void *), void *user) {
     stand_in.builds++;
     return outcome(__func__);
 }
 
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id id, cl_program_build_info name, QUERY) {
+static cl_int on_GetProgramBuildInfo(cl_program program, cl_device_id id, cl_program_build_info name, QUERY) {
     return ANSWER_TEXT("the compiler's log");
 }
 
 /* A kernel's handle is its name. */
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code) {
+static cl_kernel on_CreateKernel(cl_program program, const char *name, cl_int *code) {
     return object_create(__func__, code) ? (cl_kernel)name : NULL;
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info name, QUERY) {
+static cl_int on_GetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info name,
+                                        QUERY) {
     cl_int code = outcome(__func__);
     if (code != CL_SUCCESS)
         return code;
@@ -134,12 +138,13 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_wor
     return name == CL_KERNEL_WORK_GROUP_SIZE ? ANSWER(size_t, group_size) : ANSWER(cl_ulong, 0);
 }
 
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
+static cl_int on_SetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
     return outcome(__func__);
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
-                              const size_t *items, const size_t *group_size, EVENTS) {
+static cl_int on_EnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
+                                      const size_t *offset, const size_t *items, const size_t *group_size,
+                                      EVENTS) {
     stand_in.launches++;
     stand_in.last_kernel = (const char *)kernel;
     stand_in.launched_items += *items;
@@ -150,50 +155,50 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return *items && *items % *group_size == 0 ? command_enqueue(__func__) : CL_INVALID_WORK_GROUP_SIZE;
 }
 
-cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
-                            size_t bytes, const void *from, EVENTS) {
+static cl_int on_EnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                                    size_t bytes, const void *from, EVENTS) {
     return blocks ? outcome(__func__) : command_enqueue(__func__);
 }
 
-void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
-                         size_t offset, size_t bytes, EVENTS, cl_int *code) {
+static void *on_EnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                                 size_t offset, size_t bytes, EVENTS, cl_int *code) {
     *code = outcome(__func__);
     return *code == CL_SUCCESS ? &stand_in : NULL;
 }
 
-cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *address, EVENTS) {
+static cl_int on_EnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *address, EVENTS) {
     return CL_SUCCESS;
 }
 
-cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, EVENTS) {
+static cl_int on_EnqueueMarkerWithWaitList(cl_command_queue queue, EVENTS) {
     cl_int code = CL_SUCCESS;
     *event = object_create(__func__, &code);
     stand_in.unflushed += code == CL_SUCCESS;
     return code;
 }
 
-cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS) {
+static cl_int on_EnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS) {
     return command_enqueue(__func__);
 }
 
-cl_int clGetEventInfo(cl_event event, cl_event_info name, QUERY) {
+static cl_int on_GetEventInfo(cl_event event, cl_event_info name, QUERY) {
     return ANSWER(cl_int, stand_in.event_state);
 }
 
-cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
+static cl_int on_WaitForEvents(cl_uint count, const cl_event *events) {
     return stand_in.event_state < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : outcome(__func__);
 }
 
-cl_int clFlush(cl_command_queue queue) {
+static cl_int on_Flush(cl_command_queue queue) {
     return queue_drain(__func__);
 }
 
-cl_int clFinish(cl_command_queue queue) {
+static cl_int on_Finish(cl_command_queue queue) {
     return queue_drain(__func__);
 }
 
 #define RELEASE(name, type)                                                                                  \
-    cl_int clRelease##name(type object) {                                                                    \
+    static cl_int on_Release##name(type object) {                                                            \
         return object_release();                                                                             \
     }
 RELEASE(CommandQueue, cl_command_queue)
@@ -205,15 +210,42 @@ RELEASE(Program, cl_program)
 
 /* NOLINTEND(misc-unused-parameters) */
 
-/* The plugin asks for these too, but no test here reaches them. */
-#pragma weak clEnqueueCopyBuffer
-#pragma weak clEnqueueReadBuffer
-#pragma weak clEnqueueReadBufferRect
-#pragma weak clEnqueueWriteBufferRect
-#pragma weak clGetEventProfilingInfo
+#define ON(name) .name = on_##name
+static const driver_table loader = {
+    ON(BuildProgram),
+    ON(CreateBuffer),
+    ON(CreateCommandQueue),
+    ON(CreateContext),
+    ON(CreateKernel),
+    ON(CreateProgramWithSource),
+    ON(EnqueueBarrierWithWaitList),
+    ON(EnqueueMapBuffer),
+    ON(EnqueueMarkerWithWaitList),
+    ON(EnqueueNDRangeKernel),
+    ON(EnqueueUnmapMemObject),
+    ON(EnqueueWriteBuffer),
+    ON(Finish),
+    ON(Flush),
+    ON(GetDeviceIDs),
+    ON(GetDeviceInfo),
+    ON(GetEventInfo),
+    ON(GetKernelWorkGroupInfo),
+    ON(GetPlatformIDs),
+    ON(GetPlatformInfo),
+    ON(GetProgramBuildInfo),
+    ON(ReleaseCommandQueue),
+    ON(ReleaseContext),
+    ON(ReleaseEvent),
+    ON(ReleaseKernel),
+    ON(ReleaseMemObject),
+    ON(ReleaseProgram),
+    ON(SetKernelArg),
+    ON(WaitForEvents),
+};
 
+/* The plugin asks for some functions that no test here reaches. Those abort. */
 void (*stand_in_function(const char *name))(void) {
-#define ENTRY(function) {"cl" #function, (void (*)(void))cl##function},
+#define ENTRY(function) {"cl" #function, (void (*)(void))loader.function},
     const struct {
         const char *name;
         void (*function)(void);
