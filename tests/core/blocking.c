@@ -107,6 +107,22 @@ static void plain_host_memory_is_done_with_on_return(void) {
     rig_close();
 }
 
+static void a_host_view_of_pinned_memory_follows_the_queue(void) {
+    rig_open();
+    uint32_t *host, copy[ROOM];
+    weft_view pinned = rig_keep(rig_counting_pinned(rig.device, ROOM, 0, &host)), target = create(DEVICE, 0);
+    for (uint32_t round = 0; round < 4; round++) {
+        weft_view source = create(DEVICE, 1000 * (round + 1)), from = weft_host_vector(host, WEFT_U32, COUNT);
+        weft_view to = round < 2 ? weft_slice(target, 0, 0, COUNT) : weft_host_vector(copy, WEFT_U32, COUNT);
+        from.strides[0] = 1 + round % 2;
+        rig_driver()->hold();
+        CHECK_OK(weft_copy(rig.queue, source, pinned));
+        CHECK_OK(weft_copy(rig.queue, from, to));
+        rig_expect(rig.queue, to, 1000 * (round + 1), (int32_t)from.strides[0]);
+    }
+    rig_close();
+}
+
 static void events_and_buffers_never_block(void) {
     rig_open();
     weft_queue *second = rig_queue(rig.device), *far = rig_queue(rig.other);
@@ -186,6 +202,7 @@ const check_case blocking_cases[] = {
     CASE(views_of_a_cooperating_device_never_block),
     CASE(strangers_still_copy_in_order),
     CASE(plain_host_memory_is_done_with_on_return),
+    CASE(a_host_view_of_pinned_memory_follows_the_queue),
     CASE(events_and_buffers_never_block),
     CASE(a_held_queue_holds_no_other),
     CASE(a_queue_of_any_device_waits_for_an_event),

@@ -102,7 +102,7 @@ static void files_that_are_no_plugin_are_skipped(void) {
 static void a_plugin_with_a_missing_library_is_skipped(void) {
     scenario_plugin("working", 0);
     scenario_copy(PLUGIN_FOLDER "/libdependent.lib", "plugins/needy.so");
-    check_skipped("needy", "libunrelated");
+    check_skipped("needy", "libweft-missing");
 }
 
 static bool is_mapped(const char *file) {

@@ -183,7 +183,7 @@ static void a_device_may_be_lost_at_any_call(void) {
     while (access("done", F_OK) != 0) {
         rig_driver()->fail_in = ++call;
         check_context("a program whose device is lost at driver call %zu", call);
-        scenario_fork(lose_a_device, true);
+        check_fork(lose_a_device, true);
     }
     CHECK(call > 20);
 }

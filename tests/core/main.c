@@ -18,7 +18,7 @@ static const struct {
     {"view", view_cases},         {"overlap", overlap_cases},     {"blocking", blocking_cases},
     {"pool", pool_cases},         {"fault", fault_cases},         {"process", process_cases},
     {"selector", selector_cases}, {"discovery", discovery_cases}, {"plugin", plugin_cases},
-    {"error", error_cases},
+    {"reuse", reuse_cases},       {"error", error_cases},
 };
 
 static char folder[PATH_MAX];
@@ -35,7 +35,7 @@ static void run_case(const check_case *which) {
     CHECK_THAT(mkdtemp(folder), "cannot make %s", folder);
     random_seed(1, which->name);
     current = which;
-    scenario_fork(run_in_folder, true);
+    check_fork(run_in_folder, true);
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place) {

@@ -105,7 +105,7 @@ static void a_forked_child_loses_only_the_drivers_that_had_started(void) {
     CHECK_OK(weft_add(rig.queue, x, x, x));
     CHECK_OK(weft_event_record(rig.queue, &heirloom.event));
 
-    scenario_fork(use_the_inheritance, false);
+    check_fork(use_the_inheritance, false);
 
     rig_expect(rig.queue, x, 2, 2);
     weft_event_release(heirloom.event);

@@ -95,6 +95,14 @@ void rig_expect(weft_queue *queue, weft_view vector, uint32_t first, int32_t ste
     free(got);
 }
 
+weft_view rig_release_while_read(weft_view doomed) {
+    weft_view saved = rig_keep(rig_counting(rig.device, doomed.shape[0], 0));
+    rig_driver()->hold();
+    CHECK_OK(weft_copy(rig.queue, doomed, saved));
+    weft_buffer_release(doomed.buffer);
+    return saved;
+}
+
 void rig_lose(weft_queue *queue) {
     async_control *driver = rig_driver();
     weft_event *event;

@@ -32,6 +32,10 @@ weft_view rig_vector(weft_device *device, size_t count);
 /* A queue that rig_close releases. */
 weft_queue *rig_queue(weft_device *device);
 
+/* Shuts the gate, and leaves the rig's queue with a copy yet to make from a vector that it then releases.
+ * Gives the copy's target. */
+weft_view rig_release_while_read(weft_view doomed);
+
 /* Makes the queue's device fail for good, dropping the work that the gate holds. */
 void rig_lose(weft_queue *queue);
 

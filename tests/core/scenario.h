@@ -6,10 +6,6 @@
 #include "check.h"
 #include "plugins/minimal.h"
 
-/* Runs the function in a child process, and fails unless that exits with status 0. The child ends with
- * exit if it `cleans_up`, and otherwise with _exit. */
-void scenario_fork(void (*function)(void), bool cleans_up);
-
 /* Copies a file, and makes the folder that `to` names if there is none. */
 void scenario_copy(const char *from, const char *to);
 
@@ -27,7 +23,7 @@ const char *scenario_choice(const char *selector, uint32_t needs);
 const weft_backend_info *scenario_backend(const char *name);
 
 /* Each list ends with a case that has no name. */
-extern const check_case view_cases[], overlap_cases[], blocking_cases[], pool_cases[], fault_cases[],
-    process_cases[], selector_cases[], discovery_cases[], plugin_cases[], error_cases[];
+extern const check_case view_cases[], overlap_cases[], blocking_cases[], pool_cases[], reuse_cases[],
+    fault_cases[], process_cases[], selector_cases[], discovery_cases[], plugin_cases[], error_cases[];
 
 #endif

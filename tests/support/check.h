@@ -35,6 +35,10 @@ _Noreturn void check_skip(const char *format, ...) __attribute__((format(printf,
 _Noreturn void check_fail(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Runs the function in a child process, and fails unless that exits with status 0. The child ends with
+ * exit if it `cleans_up`, and otherwise with _exit. */
+void check_fork(void (*function)(void), bool cleans_up);
+
 /* Zeroed memory, never NULL. */
 void *check_calloc(size_t count, size_t size) __attribute__((returns_nonnull));
 

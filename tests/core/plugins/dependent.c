@@ -1,4 +1,4 @@
-/* A plugin that stops loading once it is copied away from a library that it needs. */
+/* A plugin that needs a library which the loader cannot find. */
 #include <weft/backend.h>
 
 int unrelated_function(void);

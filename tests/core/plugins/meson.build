@@ -17,7 +17,8 @@ foreach name, sources : {'minimal': 'minimal.c', 'dense': 'dense.c', 'async': ['
   )
 endforeach
 
-unrelated = shared_library('unrelated', 'unrelated.c', name_suffix: 'lib')
+# No file has its soname, so whatever links it cannot be loaded.
+unrelated = shared_library('unrelated', 'unrelated.c', name_suffix: 'lib', link_args: '-Wl,-soname,libweft-missing.so')
 test_plugins += [unrelated, shared_library('dependent', 'dependent.c',
   name_suffix: 'lib',
   link_with: unrelated,
