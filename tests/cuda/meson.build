@@ -1,0 +1,47 @@
+# A program that links the stand-in has a libcuda.so.1 loaded already, and the plugin gets that one.
+cuda_stand_in = shared_library('cuda', 'stand_in.c', include_directories: project_root, soversion: 1)
+
+if 'cpu' in plugins
+  test('cuda-with-stand-in-driver',
+    executable('cuda-stand-in', 'main.c', 'failure.c', 'launch.c', 'loading.c',
+      include_directories: project_root,
+      link_with: cuda_stand_in,
+      dependencies: test_support,
+    ),
+    depends: plugin_targets,
+    suite: 'cuda',
+  )
+endif
+
+test('cuda-with-no-driver',
+  executable('cuda-no-driver', 'no_driver.c',
+    c_args: '-DPLUGIN_PATH="@0@"'.format(meson.project_build_root() / 'backends' / 'cuda.so'),
+    dependencies: [test_support, libdl],
+  ),
+  depends: plugin_targets,
+  suite: 'cuda',
+)
+
+cuda_compiler = find_program('nvcc', required: false)
+if cuda_compiler.found()
+  cuda_headers = ['-idirafter', import('fs').parent(cuda_compiler.full_path()) / '..' / 'include']
+  if cc.has_header('cuda.h', args: cuda_headers)
+    test('cuda-declarations',
+      executable('cuda-declarations', 'declarations.c',
+        c_args: cuda_headers,
+        include_directories: project_root,
+        dependencies: test_support,
+      ),
+      suite: 'cuda',
+    )
+  endif
+endif
+
+# suite-cuda runs the best tier that the GPU has.
+test('suite-cuda-baseline', suite,
+  args: ['cuda'] + ('cuda' in get_option('required_backends') ? ['--required'] : []),
+  env: {'WEFT_CUDA_TIER': 'sm_50'},
+  depends: plugin_targets,
+  suite: 'cuda',
+  timeout: 1200,
+)

@@ -1,0 +1,113 @@
+/* The part of the CUDA Driver API that this plugin uses, so that it builds with no toolkit. A test compares
+ * every line with cuda.h. Each function is named by its versioned symbol, and all are in driver 525. */
+#ifndef BACKENDS_CUDA_DRIVER_API_H
+#define BACKENDS_CUDA_DRIVER_API_H
+
+#include <stddef.h>
+
+typedef unsigned cu_result;
+typedef unsigned long long cu_address;
+typedef struct CUctx_st *cu_context;
+typedef struct CUstream_st *cu_stream;
+typedef struct CUevent_st *cu_event;
+typedef struct CUmod_st *cu_module;
+typedef struct CUfunc_st *cu_function;
+
+typedef struct cu_uuid {
+    char bytes[16];
+} cu_uuid;
+
+typedef struct cu_copy_side {
+    size_t x_bytes, y;
+    unsigned memory_type;
+    void *host;
+    cu_address device;
+    void *array;
+    size_t pitch;
+} cu_copy_side;
+
+typedef struct cu_copy_2d {
+    cu_copy_side from, to;
+    size_t row_bytes, rows;
+} cu_copy_2d;
+
+/* X(our name, its name in cuda.h, value) */
+#define DRIVER_CONSTANTS(X)                                                                                  \
+    X(RESULT_OK, CUDA_SUCCESS, 0)                                                                            \
+    X(RESULT_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                     \
+    X(RESULT_SHUT_DOWN, CUDA_ERROR_DEINITIALIZED, 4)                                                         \
+    X(RESULT_STUB, CUDA_ERROR_STUB_LIBRARY, 34)                                                              \
+    X(RESULT_NO_DEVICE, CUDA_ERROR_NO_DEVICE, 100)                                                           \
+    X(RESULT_ECC, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                                                         \
+    X(RESULT_NVLINK, CUDA_ERROR_NVLINK_UNCORRECTABLE, 220)                                                   \
+    X(RESULT_PTX_TOO_NEW, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                           \
+    X(RESULT_NOT_READY, CUDA_ERROR_NOT_READY, 600)                                                           \
+    X(RESULT_ILLEGAL_ADDRESS, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                               \
+    X(RESULT_TIMEOUT, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                        \
+    X(RESULT_CONTEXT_DESTROYED, CUDA_ERROR_CONTEXT_IS_DESTROYED, 709)                                        \
+    X(RESULT_ASSERT, CUDA_ERROR_ASSERT, 710)                                                                 \
+    X(RESULT_FIRST_EXCEPTION, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                          \
+    X(RESULT_LAST_EXCEPTION, CUDA_ERROR_LAUNCH_FAILED, 719)                                                  \
+    X(RESULT_NOT_RESIDENT, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, 720)                                     \
+    X(RESULT_EXTERNAL_DEVICE, CUDA_ERROR_EXTERNAL_DEVICE, 911)                                               \
+    X(ATTRIBUTE_BLOCK_THREADS, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                 \
+    X(ATTRIBUTE_PITCH, CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                                    \
+    X(ATTRIBUTE_UNITS, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                         \
+    X(ATTRIBUTE_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                     \
+    X(ATTRIBUTE_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                     \
+    X(ATTRIBUTE_COOPERATIVE, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                                     \
+    X(ATTRIBUTE_SHARED_BYTES, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                     \
+    X(FUNCTION_SHARED_BYTES, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                             \
+    X(MEMORY_HOST, CU_MEMORYTYPE_HOST, 1)                                                                    \
+    X(MEMORY_DEVICE, CU_MEMORYTYPE_DEVICE, 2)                                                                \
+    X(PINNED_PORTABLE, CU_MEMHOSTALLOC_PORTABLE, 1)                                                          \
+    X(STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING, 1)                                                        \
+    X(EVENT_UNTIMED, CU_EVENT_DISABLE_TIMING, 2)
+
+#define DRIVER_ENUMERATOR(name, official, value) name = (value),
+enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) };
+
+/* X(symbol, parameters); all return a cu_result */
+#define DRIVER_FUNCTIONS(X)                                                                                  \
+    X(cuInit, unsigned)                                                                                      \
+    X(cuDriverGetVersion, int *)                                                                             \
+    X(cuGetErrorString, cu_result, const char **)                                                            \
+    X(cuDeviceGetCount, int *)                                                                               \
+    X(cuDeviceGet, int *, int)                                                                               \
+    X(cuDeviceGetName, char *, int, int)                                                                     \
+    X(cuDeviceGetUuid_v2, cu_uuid *, int)                                                                    \
+    X(cuDeviceGetAttribute, int *, unsigned, int)                                                            \
+    X(cuDeviceTotalMem_v2, size_t *, int)                                                                    \
+    X(cuDevicePrimaryCtxRetain, cu_context *, int)                                                           \
+    X(cuDevicePrimaryCtxRelease_v2, int)                                                                     \
+    X(cuCtxGetCurrent, cu_context *)                                                                         \
+    X(cuCtxSetCurrent, cu_context)                                                                           \
+    X(cuMemAlloc_v2, cu_address *, size_t)                                                                   \
+    X(cuMemFree_v2, cu_address)                                                                              \
+    X(cuMemHostAlloc, void **, size_t, unsigned)                                                             \
+    X(cuMemFreeHost, void *)                                                                                 \
+    X(cuMemcpyHtoDAsync_v2, cu_address, const void *, size_t, cu_stream)                                     \
+    X(cuMemcpyDtoHAsync_v2, void *, cu_address, size_t, cu_stream)                                           \
+    X(cuMemcpyDtoDAsync_v2, cu_address, cu_address, size_t, cu_stream)                                       \
+    X(cuMemcpy2DAsync_v2, const cu_copy_2d *, cu_stream)                                                     \
+    X(cuMemsetD8Async, cu_address, unsigned char, size_t, cu_stream)                                         \
+    X(cuStreamCreate, cu_stream *, unsigned)                                                                 \
+    X(cuStreamDestroy_v2, cu_stream)                                                                         \
+    X(cuStreamSynchronize, cu_stream)                                                                        \
+    X(cuStreamWaitEvent, cu_stream, cu_event, unsigned)                                                      \
+    X(cuEventCreate, cu_event *, unsigned)                                                                   \
+    X(cuEventDestroy_v2, cu_event)                                                                           \
+    X(cuEventRecord, cu_event, cu_stream)                                                                    \
+    X(cuEventSynchronize, cu_event)                                                                          \
+    X(cuEventQuery, cu_event)                                                                                \
+    X(cuEventElapsedTime, float *, cu_event, cu_event)                                                       \
+    X(cuModuleLoadData, cu_module *, const void *)                                                           \
+    X(cuModuleUnload, cu_module)                                                                             \
+    X(cuModuleGetFunction, cu_function *, cu_module, const char *)                                           \
+    X(cuFuncSetAttribute, cu_function, unsigned, int)                                                        \
+    X(cuLaunchKernel, cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,     \
+      cu_stream, void **, void **)                                                                           \
+    X(cuLaunchCooperativeKernel, cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,    \
+      unsigned, cu_stream, void **)
+
+#endif

@@ -1,0 +1,34 @@
+/* What every launcher needs: tasks in the kernels' terms, and the launch itself. */
+#ifndef BACKENDS_CUDA_LAUNCH_H
+#define BACKENDS_CUDA_LAUNCH_H
+
+#include "backends/cuda/device.h"
+#include "kernels/cuda/params.h"
+
+#define LAUNCH_BLOCKS_MAX ((uint64_t)INT32_MAX)
+
+typedef struct launch {
+    kernel_name kernel;
+    uint64_t blocks;
+    unsigned threads, shared_bytes;
+} launch;
+
+/* `params` is the kernel's one argument. */
+weft_status launch_submit(const weft_call *call, const launch *self, void *params);
+
+/* With all blocks running at once. Where the GPU cannot hold them (a share of it under MPS, say), does
+ * nothing and leaves *launched false. */
+weft_status launch_resident(const weft_call *call, const launch *self, void *params, bool *launched);
+
+kernel_axes launch_axes(const weft_axes *axes);
+kernel_operand launch_operand(const weft_operand *operand, size_t element_bytes);
+
+static inline uint64_t divide_up(uint64_t count, uint64_t part) {
+    return (count + part - 1) / part;
+}
+
+static inline uint64_t lesser(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+#endif

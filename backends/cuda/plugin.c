@@ -1,0 +1,40 @@
+#include "backends/cuda/driver.h"
+#include "backends/cuda/slots.h"
+
+const weft_host *host;
+
+static const weft_backend table = {
+    .abi = WEFT_BACKEND_ABI,
+    .size = sizeof table,
+    .name = "cuda",
+    .best_rank = WEFT_RANK_NATIVE_GPU,
+    .flags = WEFT_BACKEND_DEVICES_COOPERATE,
+    .discover = device_discover,
+    .memory_alloc = memory_alloc,
+    .memory_free = memory_free,
+    .copy = copy_submit,
+    .upload = memory_upload,
+    .download = memory_download,
+    .device_open = device_open,
+    .device_close = device_close,
+    .queue_create = queue_create,
+    .queue_destroy = queue_destroy,
+    .queue_finish = queue_finish,
+    .queue_wait = queue_wait,
+    .event_record = event_record,
+    .event_wait = event_wait,
+    .event_poll = event_poll,
+    .event_destroy = event_destroy,
+    .event_elapsed = event_elapsed,
+    .pinned_alloc = pinned_alloc,
+    .pinned_free = pinned_free,
+    .add = add_submit,
+    .scan = scan_submit,
+    .reduce = reduce_submit,
+    .matmul = matmul_submit,
+};
+
+const weft_backend *weft_backend_entry(const weft_host *core) {
+    host = core;
+    return &table;
+}

@@ -1,0 +1,126 @@
+/* Moving an operand of a product into shared memory, a slab of DEPTH values of k at a time.
+ *
+ * Both operands are seen as EXTENT x k (so b transposed), and a slab is stored k-major. The first slab is
+ * the short one: it starts before k = 0 and is padded with zeros, so that no later load needs a guard.
+ * Rows past the operand's edge get values that are valid to read and whose results nobody stores. */
+#pragma once
+
+#include "memory.cuh"
+
+template <class T>
+struct Source {
+    T *corner; /* the tile's first row, at k = 0 */
+    int64_t row_stride, k_stride;
+    int rows; /* that the operand has in this tile */
+};
+
+/* One access in flight: in the background where the GPU can do that, and otherwise held in registers. */
+template <class T, int COUNT>
+struct Flight {
+#if HAS_ASYNC_COPY
+    DEVICE void start(T *to, const T *from, int valid) {
+        async_copy<COUNT * sizeof(T)>(shared_address(to), from, valid * sizeof(T));
+    }
+    DEVICE void land(T *) {}
+#else
+    struct alignas(COUNT * sizeof(T)) Values {
+        T at[COUNT];
+    } held;
+
+    DEVICE void start(T *, const T *from, int valid) {
+        if (valid == COUNT)
+            held = *reinterpret_cast<const Values *>(from);
+        else
+            for (int i = 0; i < COUNT; i++)
+                held.at[i] = i < valid ? from[i] : 0;
+    }
+    DEVICE void land(T *to) {
+        *reinterpret_cast<Values *>(to) = held;
+    }
+#endif
+};
+
+/* Slab rows are one pack longer than EXTENT, which spreads a column over the banks. */
+template <class T, int EXTENT>
+constexpr int slab_pitch = EXTENT + Pack<T>::size;
+
+/* For an operand whose rows are adjacent and aligned at every k: a pack of rows at a time. */
+template <class T, int EXTENT, int DEPTH, int THREADS>
+struct PackLoader {
+    static constexpr int N = Pack<T>::size, ACROSS = EXTENT / N, DOWN = THREADS / ACROSS,
+                         COUNT = DEPTH / DOWN;
+    static constexpr int PITCH = slab_pitch<T, EXTENT>;
+    static_assert(COUNT * DOWN == DEPTH);
+    const T *next, *corner;
+    int64_t step;
+    int place, k, valid;
+    Flight<T, N> flights[COUNT];
+
+    DEVICE PackLoader(const Source<T> &source, int padding) : corner(source.corner) {
+        int row = threadIdx.x % ACROSS * N;
+        k = threadIdx.x / ACROSS;
+        place = k * PITCH + row;
+        valid = max(0, min(source.rows - row, N));
+        next = corner + (valid ? row : 0) + (k - padding) * source.k_stride;
+        step = DOWN * source.k_stride;
+    }
+
+    DEVICE void start(T *slab, int padding) {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++, next += step) {
+            bool real = padding == 0 || k + i * DOWN >= padding;
+            flights[i].start(slab + place + i * DOWN * PITCH, real ? next : corner, real ? valid : 0);
+        }
+    }
+
+    DEVICE void land(T *slab) {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++)
+            flights[i].land(slab + place + i * DOWN * PITCH);
+    }
+};
+
+/* For any strides: an element at a time. A warp reads runs of k from a few adjacent rows, which uses
+ * whole sectors, or halves of them, whichever of the two is contiguous. */
+template <class T, int EXTENT, int DEPTH, int THREADS>
+struct ElementLoader {
+    static constexpr int RUN = 8, DOWN = THREADS / RUN, ROWS = EXTENT / DOWN, RUNS = DEPTH / RUN;
+    static constexpr int PITCH = slab_pitch<T, EXTENT>;
+    static_assert(ROWS * DOWN == EXTENT && RUNS * RUN == DEPTH);
+    const T *next[ROWS], *corner;
+    int64_t step;
+    int place, k;
+    Flight<T, 1> flights[RUNS][ROWS];
+
+    DEVICE ElementLoader(const Source<T> &source, int padding) : corner(source.corner) {
+        int row = threadIdx.x / RUN;
+        k = threadIdx.x % RUN;
+        place = k * PITCH + row;
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            next[i] = corner + min(row + i * DOWN, source.rows - 1) * source.row_stride +
+                      (k - padding) * source.k_stride;
+        step = RUN * source.k_stride;
+    }
+
+    DEVICE void start(T *slab, int padding) {
+#pragma unroll
+        for (int run = 0; run < RUNS; run++) {
+            bool real = padding == 0 || k + run * RUN >= padding;
+#pragma unroll
+            for (int i = 0; i < ROWS; i++) {
+                flights[run][i].start(slab + place + run * RUN * PITCH + i * DOWN, real ? next[i] : corner,
+                                      real);
+                next[i] += step;
+            }
+        }
+    }
+
+    DEVICE void land(T *slab) {
+#pragma unroll
+        for (int run = 0; run < RUNS; run++)
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                flights[run][i].land(slab + place + run * RUN * PITCH + i * DOWN);
+    }
+};

@@ -1,0 +1,49 @@
+/* driver_api.h against the toolkit's cuda.h. The comparisons are the compiler's; the cases report them. */
+#include <cuda.h>
+
+#include "backends/cuda/driver_api.h"
+#include "check.h"
+
+#define SAME_FIELD(ours, theirs)                                                                             \
+    CHECK(offsetof(cu_copy_2d, ours) == offsetof(CUDA_MEMCPY2D, theirs) &&                                   \
+          sizeof((cu_copy_2d){0}.ours) == sizeof((CUDA_MEMCPY2D){0}.theirs))
+
+static void structs_agree(void) {
+    CHECK_EQUAL(sizeof(cu_uuid), sizeof(CUuuid));
+    CHECK_EQUAL(sizeof(cu_copy_2d), sizeof(CUDA_MEMCPY2D));
+    SAME_FIELD(from.memory_type, srcMemoryType);
+    SAME_FIELD(from.host, srcHost);
+    SAME_FIELD(from.device, srcDevice);
+    SAME_FIELD(from.pitch, srcPitch);
+    SAME_FIELD(to.memory_type, dstMemoryType);
+    SAME_FIELD(to.host, dstHost);
+    SAME_FIELD(to.device, dstDevice);
+    SAME_FIELD(to.pitch, dstPitch);
+    SAME_FIELD(row_bytes, WidthInBytes);
+    SAME_FIELD(rows, Height);
+}
+
+static void constants_agree(void) {
+#define SAME_CONSTANT(name, official, value) CHECK_EQUAL(name, official);
+    DRIVER_CONSTANTS(SAME_CONSTANT)
+}
+
+/* From here on the list of functions names the toolkit's structs, which agree with ours. */
+#define cu_uuid CUuuid
+#define cu_copy_2d CUDA_MEMCPY2D
+
+static void functions_agree(void) {
+#define SAME_FUNCTION(symbol, ...)                                                                           \
+    CHECK_THAT(__builtin_types_compatible_p(__typeof__(symbol), cu_result(__VA_ARGS__)), #symbol " differ"   \
+                                                                                                 "s");
+    DRIVER_FUNCTIONS(SAME_FUNCTION)
+}
+
+static void run(const check_case *each) {
+    each->run();
+}
+
+int main(void) {
+    const check_case cases[] = {CASE(structs_agree), CASE(constants_agree), CASE(functions_agree)};
+    return check_run(cases, COUNT_OF(cases), run, NULL);
+}

@@ -1,0 +1,221 @@
+#include "stand_in.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    INVALID_VALUE = 1,
+    INVALID_CONTEXT = 201,
+    NOT_FOUND = 500,
+    PLAIN_SHARED_BYTES = 48 << 10,
+    PAGE = 4096
+};
+
+struct stand_in stand_in = {
+    .version = 12040, .device_count = 1, .pitch_bytes = INT32_MAX, .gpus = {{9, 0, 227 << 10}}};
+
+struct CUctx_st {
+    int unused;
+};
+
+/* A stream, an event or a module. */
+typedef struct object {
+    cu_context context;
+    const char *ptx;
+} object;
+
+struct CUfunc_st {
+    char name[64], target[8];
+    unsigned threads, shared_bytes;
+    cu_context context;
+};
+
+static struct CUctx_st contexts[STAND_IN_DEVICES_MAX];
+static _Thread_local cu_context current;
+
+static cu_result injected(const char *function) {
+    if (++stand_in.calls == stand_in.fail_at)
+        return RESULT_OUT_OF_MEMORY;
+    return stand_in.failing && strcmp(stand_in.failing, function) == 0 ? stand_in.failure : RESULT_OK;
+}
+
+/* `within`, if not NULL, is an object that must belong to the current context. */
+static cu_result admitted(const char *function, const void *within) {
+    if (!current || (within && ((const object *)within)->context != current))
+        return INVALID_CONTEXT;
+    return stand_in.sticky ? stand_in.sticky : injected(function);
+}
+
+#define UNLESS(refusal, ...)                                                                                 \
+    cu_result result = (refusal);                                                                            \
+    if (result == RESULT_OK) {                                                                               \
+        __VA_ARGS__;                                                                                         \
+    }                                                                                                        \
+    return result
+#define ANYWHERE(...) UNLESS(injected(__func__), __VA_ARGS__)
+#define IN_CONTEXT(within, ...) UNLESS(admitted(__func__, within), __VA_ARGS__)
+
+static void *make(const char *ptx) {
+    object *made = malloc(sizeof *made);
+    if (!made)
+        abort();
+    *made = (object){current, ptx};
+    stand_in.alive++;
+    return made;
+}
+
+static cu_result destroy(void *made) {
+    stand_in.alive--;
+    free(made);
+    return stand_in.sticky;
+}
+
+/* Untouched pages cost nothing, so a test may ask for gigabytes. The first page holds the size. */
+static void *map(size_t bytes) {
+    size_t *start =
+        mmap(NULL, PAGE + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED || bytes == 0)
+        abort();
+    *start = PAGE + bytes;
+    stand_in.alive++;
+    return (char *)start + PAGE;
+}
+
+static cu_result unmap(void *address) {
+    size_t *start = (size_t *)((char *)address - PAGE);
+    stand_in.alive--;
+    munmap(start, *start);
+    return stand_in.sticky;
+}
+
+static int attribute(unsigned which, const stand_in_gpu *gpu) {
+    switch (which) {
+    case ATTRIBUTE_MAJOR: return gpu->major;
+    case ATTRIBUTE_MINOR: return gpu->minor;
+    case ATTRIBUTE_SHARED_BYTES: return gpu->shared_bytes;
+    case ATTRIBUTE_PITCH: return stand_in.pitch_bytes;
+    case ATTRIBUTE_COOPERATIVE: return gpu->major >= 6;
+    case ATTRIBUTE_UNITS: return 40;
+    default: return 1024;
+    }
+}
+
+static char *row_of(const cu_copy_side *side, size_t row) {
+    return (side->memory_type == MEMORY_HOST ? (char *)side->host : (char *)side->device) + row * side->pitch;
+}
+
+static cu_result copy_rows(const cu_copy_2d *copy) {
+    if (copy->from.pitch > (size_t)stand_in.pitch_bytes || copy->to.pitch > (size_t)stand_in.pitch_bytes)
+        return INVALID_VALUE;
+    for (size_t row = 0; row < copy->rows; row++)
+        memcpy(row_of(&copy->to, row), row_of(&copy->from, row), copy->row_bytes);
+    return RESULT_OK;
+}
+
+/* Reads the kernel's own limits from the PTX, so that a launcher that disagrees with it is caught. */
+static cu_result find_kernel(cu_function *out, const char *ptx, const char *name) {
+    static struct CUfunc_st functions[512];
+    static size_t used;
+    char entry[80];
+    snprintf(entry, sizeof entry, ".entry %s(", name);
+    const char *text = strstr(ptx, entry);
+    if (!text)
+        return NOT_FOUND;
+    cu_function function = *out = &functions[used++ % (sizeof functions / sizeof *functions)];
+    *function = (struct CUfunc_st){.shared_bytes = PLAIN_SHARED_BYTES, .context = current};
+    snprintf(function->name, sizeof function->name, "%s", name);
+    snprintf(function->target, sizeof function->target, "%.5s", strstr(ptx, ".target ") + strlen(".target "));
+    function->threads = (unsigned)strtoul(strstr(text, ".maxntid") + strlen(".maxntid"), NULL, 10);
+    return RESULT_OK;
+}
+
+static cu_result opt_in(cu_function function, int bytes) {
+    if (bytes > stand_in.gpus[current - contexts].shared_bytes)
+        return INVALID_VALUE;
+    function->shared_bytes = (unsigned)bytes;
+    return RESULT_OK;
+}
+
+static cu_result launch(cu_function function, unsigned blocks, unsigned threads, unsigned shared_bytes) {
+    if (function->context != current || blocks == 0 || blocks > INT32_MAX || threads == 0 ||
+        threads > function->threads || shared_bytes > function->shared_bytes)
+        return INVALID_VALUE;
+    stand_in.launches++;
+    stand_in.launched.blocks = blocks;
+    memcpy(stand_in.launched.name, function->name, sizeof function->name);
+    memcpy(stand_in.launched.target, function->target, sizeof function->target);
+    return RESULT_OK;
+}
+
+/* The driver's signatures are not ours to trim, and one line for each reads as the table that it is. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
+/* clang-format off */
+cu_result cuInit(unsigned flags) { return injected(__func__); }
+cu_result cuDriverGetVersion(int *out) { ANYWHERE(*out = stand_in.version); }
+cu_result cuGetErrorString(cu_result error, const char **out) { *out = "as staged"; return RESULT_OK; }
+cu_result cuDeviceGetCount(int *out) { ANYWHERE(*out = stand_in.device_count); }
+cu_result cuDeviceGet(int *out, int ordinal) { ANYWHERE(*out = ordinal); }
+cu_result cuDeviceGetName(char *out, int size, int gpu) { ANYWHERE(snprintf(out, size, "Stand-in GPU")); }
+cu_result cuDeviceGetUuid_v2(cu_uuid *out, int gpu) { ANYWHERE(memset(out, gpu + 1, sizeof *out)); }
+cu_result cuDeviceGetAttribute(int *out, unsigned which, int gpu) {
+    ANYWHERE(*out = attribute(which, &stand_in.gpus[gpu]));
+}
+cu_result cuDeviceTotalMem_v2(size_t *out, int gpu) { ANYWHERE(*out = (size_t)16 << 30); }
+cu_result cuDevicePrimaryCtxRetain(cu_context *out, int gpu) { ANYWHERE(*out = &contexts[gpu]; stand_in.alive++); }
+cu_result cuDevicePrimaryCtxRelease_v2(int gpu) { return destroy(NULL); }
+cu_result cuCtxGetCurrent(cu_context *out) { *out = current; return RESULT_OK; }
+cu_result cuCtxSetCurrent(cu_context context) { current = context; stand_in.switches++; return RESULT_OK; }
+
+cu_result cuMemAlloc_v2(cu_address *out, size_t bytes) { IN_CONTEXT(NULL, *out = (uintptr_t)map(bytes)); }
+cu_result cuMemFree_v2(cu_address address) { return unmap((void *)address); }
+cu_result cuMemHostAlloc(void **out, size_t bytes, unsigned flags) { IN_CONTEXT(NULL, *out = map(bytes)); }
+cu_result cuMemFreeHost(void *address) { return unmap(address); }
+cu_result cuMemcpyHtoDAsync_v2(cu_address to, const void *from, size_t bytes, cu_stream stream) {
+    IN_CONTEXT(stream, memcpy((void *)to, from, bytes));
+}
+cu_result cuMemcpyDtoHAsync_v2(void *to, cu_address from, size_t bytes, cu_stream stream) {
+    IN_CONTEXT(stream, memcpy(to, (void *)from, bytes));
+}
+cu_result cuMemcpyDtoDAsync_v2(cu_address to, cu_address from, size_t bytes, cu_stream stream) {
+    IN_CONTEXT(stream, memcpy((void *)to, (void *)from, bytes));
+}
+cu_result cuMemcpy2DAsync_v2(const cu_copy_2d *copy, cu_stream stream) {
+    IN_CONTEXT(stream, result = copy_rows(copy));
+}
+cu_result cuMemsetD8Async(cu_address to, unsigned char value, size_t bytes, cu_stream stream) {
+    IN_CONTEXT(stream, memset((void *)to, value, bytes));
+}
+
+cu_result cuStreamCreate(cu_stream *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL)); }
+cu_result cuStreamDestroy_v2(cu_stream stream) { return destroy(stream); }
+cu_result cuStreamSynchronize(cu_stream stream) { return admitted(__func__, stream); }
+cu_result cuStreamWaitEvent(cu_stream stream, cu_event event, unsigned flags) { return admitted(__func__, stream); }
+cu_result cuEventCreate(cu_event *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL)); }
+cu_result cuEventDestroy_v2(cu_event event) { return destroy(event); }
+cu_result cuEventRecord(cu_event event, cu_stream stream) { return admitted(__func__, stream); }
+cu_result cuEventSynchronize(cu_event event) { return admitted(__func__, event); }
+cu_result cuEventQuery(cu_event event) { return admitted(__func__, event); }
+cu_result cuEventElapsedTime(float *out, cu_event start, cu_event end) { IN_CONTEXT(end, *out = 250); }
+
+cu_result cuModuleLoadData(cu_module *out, const void *ptx) { IN_CONTEXT(NULL, *out = make(ptx)); }
+cu_result cuModuleUnload(cu_module module) { return destroy(module); }
+cu_result cuModuleGetFunction(cu_function *out, cu_module module, const char *name) {
+    IN_CONTEXT(module, result = find_kernel(out, ((object *)module)->ptx, name));
+}
+cu_result cuFuncSetAttribute(cu_function function, unsigned which, int value) {
+    IN_CONTEXT(NULL, result = opt_in(function, value));
+}
+cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned y, unsigned z, unsigned threads,
+                         unsigned ty, unsigned tz, unsigned shared, cu_stream stream, void **args, void **more) {
+    IN_CONTEXT(stream, result = launch(function, blocks, threads, shared));
+}
+cu_result cuLaunchCooperativeKernel(cu_function function, unsigned blocks, unsigned y, unsigned z,
+                                    unsigned threads, unsigned ty, unsigned tz, unsigned shared,
+                                    cu_stream stream, void **args) {
+    IN_CONTEXT(stream, result = blocks > threads ? INVALID_VALUE : launch(function, blocks, threads, shared));
+}
+/* clang-format on */
+/* NOLINTEND(misc-unused-parameters) */
