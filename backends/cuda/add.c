@@ -12,7 +12,8 @@ static uint64_t address_of(const weft_operand *operand, size_t size) {
 
 weft_status add_submit(const weft_call *call, const weft_add_task *task) {
     size_t size = host->dtype_size(task->dtype), count = task->axes.count;
-    launch grid = {.kernel = {FAMILY_ADD, "add_dense", variants[task->dtype], 0}, .threads = BLOCK_THREADS};
+    launch grid = {.kernel = {embedded_add_sm_50_ptx, "add_dense", variants[task->dtype], 0},
+                   .threads = BLOCK_THREADS};
     add_dense_params dense = {address_of(&task->a, size), address_of(&task->b, size),
                               address_of(&task->out, size), count};
     if (task->axes.rank == 1 && task->a.strides[0] == 1 && task->b.strides[0] == 1 &&

@@ -10,7 +10,7 @@ static const char *const variants[] = {[1] = "1", [2] = "2", [4] = "4", [8] = "8
 
 static weft_status submit(const weft_call *call, const char *stem, size_t size, uint64_t blocks,
                           void *params) {
-    launch grid = {{FAMILY_COPY, stem, variants[size], 0}, blocks, BLOCK_THREADS, 0};
+    launch grid = {{embedded_copy_sm_50_ptx, stem, variants[size], 0}, blocks, BLOCK_THREADS, 0};
     return launch_submit(call, &grid, params);
 }
 

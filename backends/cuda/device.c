@@ -14,13 +14,14 @@ enum { OLDEST_MAJOR = 5 };
     (FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_I32) | WEFT_DTYPE_BIT(WEFT_U32) | WEFT_DTYPE_BIT(WEFT_I64) |         \
      WEFT_DTYPE_BIT(WEFT_U64))
 
-static kernel_tier highest_tier = TIER_COUNT - 1;
+static kernel_tier highest_tier = TIER_SM_90A;
 
 static weft_status read_tier_variable(void) {
     static const struct {
         const char *name;
         kernel_tier tier;
-    } names[] = {{"baseline", TIER_SM_50}, {"sm_50", TIER_SM_50}, {"sm_80", TIER_SM_80}};
+    } names[] = {
+        {"baseline", TIER_SM_50}, {"sm_50", TIER_SM_50}, {"sm_80", TIER_SM_80}, {"sm_90a", TIER_SM_90A}};
     const char *text = secure_getenv("WEFT_CUDA_TIER");
     char word[16], extra = 0;
     int words = text ? sscanf(text, " %15s %c", word, &extra) : 0;
@@ -32,9 +33,9 @@ static weft_status read_tier_variable(void) {
             return WEFT_OK;
         }
     }
-    return host->fail(WEFT_INVALID_ARGUMENT,
-                      "WEFT_CUDA_TIER is \"%.64s\"; set it to sm_50 (or baseline) or sm_80, or unset it",
-                      text);
+    return host->fail(
+        WEFT_INVALID_ARGUMENT,
+        "WEFT_CUDA_TIER is \"%.64s\"; set it to sm_50 (or baseline), sm_80 or sm_90a, or unset it", text);
 }
 
 static weft_status read_limits(int ordinal, device_limits *out) {
@@ -92,7 +93,7 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
         .add_dtypes = ARITHMETIC_DTYPES,
         .scan_dtypes = ARITHMETIC_DTYPES,
         .reduce_dtypes = ARITHMETIC_DTYPES,
-        .matmul_dtypes = FLOAT_DTYPES,
+        .matmul_dtypes = FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
     };
     memcpy(offer.uuid, uuid.bytes, sizeof offer.uuid);
     return host->offer(discovery, &offer);
@@ -123,7 +124,9 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
         free(device);
         return status;
     }
-    kernel_tier best = device->limits.major >= 8 ? TIER_SM_80 : TIER_SM_50;
+    /* sm_90a code runs on nothing newer. */
+    int architecture = device->limits.major * 10 + device->limits.minor;
+    kernel_tier best = architecture == 90 ? TIER_SM_90A : architecture >= 80 ? TIER_SM_80 : TIER_SM_50;
     device->tier = best < highest_tier ? best : highest_tier;
     module_cache_init(&device->modules);
     *out = device;

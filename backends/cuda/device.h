@@ -18,8 +18,11 @@ struct weft_backend_device {
 
 struct weft_backend_queue {
     cu_stream stream;
-    cu_address state;  /* a line_state */
-    uint32_t last_tag; /* that a scan has used in it */
+    cu_address state;  /* a queue_state */
+    uint32_t last_tag; /* that a kernel has used in it */
 };
+
+/* Gives the first of `count` tags, each above any that a word of the queue's state holds. */
+weft_status queue_take_tags(const weft_call *call, uint32_t count, uint32_t *first);
 
 #endif

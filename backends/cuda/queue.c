@@ -7,8 +7,8 @@
 static weft_status prepare(weft_backend_device *device, weft_backend_queue *queue) {
     /* Not ordered with stream 0, so that other libraries' use of it does not stall the queue. */
     TRY(DRIVER_CALL(device, cuStreamCreate, &queue->stream, STREAM_NON_BLOCKING));
-    TRY(DRIVER_CALL(device, cuMemAlloc_v2, &queue->state, sizeof(line_state)));
-    return DRIVER_CALL(device, cuMemsetD8Async, queue->state, 0, sizeof(line_state), queue->stream);
+    TRY(DRIVER_CALL(device, cuMemAlloc_v2, &queue->state, sizeof(queue_state)));
+    return DRIVER_CALL(device, cuMemsetD8Async, queue->state, 0, sizeof(queue_state), queue->stream);
 }
 
 weft_status queue_create(weft_backend_device *device, weft_backend_queue **out) {
@@ -37,4 +37,15 @@ weft_status queue_finish(weft_backend_device *device, weft_backend_queue *queue)
 
 weft_status queue_wait(const weft_call *call, weft_backend_event *event) {
     return DRIVER_CALL(call->device, cuStreamWaitEvent, call->queue->stream, (cu_event)event, 0);
+}
+
+weft_status queue_take_tags(const weft_call *call, uint32_t count, uint32_t *first) {
+    weft_backend_queue *queue = call->queue;
+    if (count > UINT32_MAX - queue->last_tag) {
+        TRY(DRIVER_CALL(call->device, cuMemsetD8Async, queue->state, 0, sizeof(queue_state), queue->stream));
+        queue->last_tag = 0;
+    }
+    *first = queue->last_tag + 1;
+    queue->last_tag += count;
+    return WEFT_OK;
 }

@@ -6,7 +6,8 @@ static weft_status reduce_line(const weft_call *call, const rows_job *job) {
     p.out = job->params.out.address;
     uint64_t tiles = divide_up(p.end * job->element_bytes, (uint64_t)REDUCE_THREADS * ROW_PACKS * PACK_BYTES);
     uint64_t room = lesser((uint64_t)call->device->limits.units * REDUCE_BLOCKS_PER_UNIT, REDUCE_BLOCKS_MAX);
-    launch grid = {{FAMILY_REDUCE, "reduce_line", job->variant, 0}, lesser(tiles, room), REDUCE_THREADS, 0};
+    launch grid = {
+        {embedded_reduce_sm_50_ptx, "reduce_line", job->variant, 0}, lesser(tiles, room), REDUCE_THREADS, 0};
     return launch_submit(call, &grid, &p);
 }
 
@@ -15,7 +16,7 @@ static weft_status reduce_rows(const weft_call *call, rows_job *job) {
         return reduce_line(call, job);
     rows_spread(job, call->device->limits.units);
     if (job->params.segments == 1)
-        return rows_launch(call, FAMILY_REDUCE, "reduce_rows", job);
+        return rows_launch(call, embedded_reduce_sm_50_ptx, "reduce_rows", job);
     rows_job totals;
     TRY(rows_total_segments(call, job, &totals));
     totals.params.out = job->params.out;

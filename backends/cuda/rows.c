@@ -59,10 +59,10 @@ void rows_spread(rows_job *job, int units) {
     p->segments = divide_up(p->length, p->segment_length);
 }
 
-weft_status rows_launch(const weft_call *call, kernel_family family, const char *stem, rows_job *job) {
+weft_status rows_launch(const weft_call *call, const char *ptx, const char *stem, rows_job *job) {
     const rows_params *p = &job->params;
     uint64_t blocks = divide_up(p->axes.count * p->segments, BLOCK_THREADS / p->width);
-    launch grid = {{family, stem, job->variant, 0}, blocks, BLOCK_THREADS, 0};
+    launch grid = {{ptx, stem, job->variant, 0}, blocks, BLOCK_THREADS, 0};
     return launch_submit(call, &grid, &job->params);
 }
 
@@ -78,7 +78,7 @@ weft_status rows_total_segments(const weft_call *call, const rows_job *job, rows
     }
     *totals = *job;
     totals->params.out = dense;
-    TRY(rows_launch(call, FAMILY_REDUCE, "reduce_rows", totals));
+    TRY(rows_launch(call, embedded_reduce_sm_50_ptx, "reduce_rows", totals));
     totals->params.in = dense;
     totals->params.length = p->segments;
     return WEFT_OK;

@@ -18,7 +18,7 @@ rows_job rows_describe(weft_dtype dtype, weft_op op, size_t length, const weft_a
  * multiprocessors. */
 void rows_spread(rows_job *job, int units);
 
-weft_status rows_launch(const weft_call *call, kernel_family family, const char *stem, rows_job *job);
+weft_status rows_launch(const weft_call *call, const char *ptx, const char *stem, rows_job *job);
 
 /* Reduces each segment of a spread job into scratch memory. *totals is then a job over those totals, in
  * place, with the same axes. */

@@ -6,18 +6,6 @@ enum {
     LINE_BYTES_MIN = 16 << 20 /* for several rows to be worth a launch each */
 };
 
-/* Gives the first of `count` tags that no word of the queue's state holds. */
-static weft_status take_tags(const weft_call *call, uint32_t count, uint32_t *first) {
-    weft_backend_queue *queue = call->queue;
-    if (count > UINT32_MAX - queue->last_tag) {
-        TRY(DRIVER_CALL(call->device, cuMemsetD8Async, queue->state, 0, sizeof(line_state), queue->stream));
-        queue->last_tag = 0;
-    }
-    *first = queue->last_tag + 1;
-    queue->last_tag += count;
-    return WEFT_OK;
-}
-
 static weft_status scan_line(const weft_call *call, const rows_job *job, uint64_t in, uint64_t out,
                              bool *launched) {
     const device_limits *limits = &call->device->limits;
@@ -31,9 +19,9 @@ static weft_status scan_line(const weft_call *call, const rows_job *job, uint64_
     uint64_t tiles = divide_up(warp_tiles, warps);
     uint64_t blocks = lesser(lesser(tiles, limits->units), lesser(warps * WARP, SCAN_BLOCKS_MAX));
     p.rounds = (uint32_t)divide_up(tiles, blocks);
-    TRY(take_tags(call, p.rounds, &p.first_tag));
+    TRY(queue_take_tags(call, p.rounds, &p.first_tag));
 
-    launch grid = {.kernel = {FAMILY_SCAN_LINE, "scan_line", job->variant, room},
+    launch grid = {.kernel = {embedded_scan_line_sm_80_ptx, "scan_line", job->variant, room},
                    .blocks = blocks,
                    .threads = (unsigned)(warps * WARP),
                    .shared_bytes = (unsigned)(lesser(p.rounds, SCAN_STAGES) * warps * WARP_STAGE_BYTES)};
@@ -50,7 +38,7 @@ static weft_status scan_rows(const weft_call *call, rows_job *job) {
         TRY(scan_rows(call, &totals));
         job->params.seeds = totals.params.out.address;
     }
-    return rows_launch(call, FAMILY_SCAN, "scan_rows", job);
+    return rows_launch(call, embedded_scan_sm_50_ptx, "scan_rows", job);
 }
 
 static bool suits_lines(const weft_backend_device *device, const rows_job *job) {

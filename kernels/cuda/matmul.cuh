@@ -7,6 +7,8 @@
 #pragma once
 
 #include "matmul_load.cuh"
+#include "matmul_plain.h"
+#include "product.cuh"
 
 template <class Element, int TILE_ROWS, int TILE_COLS, int THREAD_ROWS, int THREAD_COLS, int SLAB_DEPTH,
           int BLOCKS_PER_UNIT>
@@ -151,6 +153,8 @@ template <class Tile, template <class, int, int, int> class LoadA,
           template <class, int, int, int> class LoadB>
 DEVICE void matmul(const matmul_params &p) {
     using T = typename Tile::T;
+    if (is_other_paths_turn(p))
+        return;
     /* Blocks that run together go down a band of tile rows first, so that they share a and b in L2. */
     constexpr uint64_t BAND = 8;
     uint64_t down = (p.m + Tile::M - 1) / Tile::M, across = (p.n + Tile::N - 1) / Tile::N;

@@ -76,37 +76,17 @@ typedef struct rows_params {
 } rows_params;
 
 /* One for each queue, zeroed when it is made. */
-typedef struct line_state {
+typedef struct queue_state {
     uint64_t totals[SCAN_ROUNDS_KEPT][2][SCAN_BLOCKS_MAX]; /* a tag above each half of a total */
     uint64_t partials[REDUCE_BLOCKS_MAX];
-    uint32_t arrived; /* 0 between launches */
-} line_state;
+    uint64_t ranges[2][2]; /* of a split product's inputs; see product.cuh */
+    uint32_t arrived;      /* 0 between launches */
+} queue_state;
 
 /* One dense row: elements begin to end, counted from `in`, which is aligned to a pack. */
 typedef struct line_params {
     uint64_t in, out, begin, end, flip, state;
     uint32_t rounds, first_tag, exclusive;
 } line_params;
-
-/* ---- matmul. A tiling is: the rows and columns of c for a block, and for a thread; the values of k in a
- * slab, for a GPU with asynchronous copies; and the blocks that must fit on a multiprocessor. */
-
-#define MATMUL_F32_LARGE 128, 256, 16, 8, 8, 1
-#define MATMUL_F32_SMALL 64, 64, 8, 4, 16, 4
-#define MATMUL_F64_LARGE 128, 64, 8, 8, 8, 2
-#define MATMUL_F64_SMALL 32, 32, 4, 4, 16, 4
-
-enum {
-    MATMUL_STAGES = 3,
-    MATMUL_BASELINE_DEPTH = 8 /* fits 48 KiB, and the registers that stand in for asynchronous copies */
-};
-
-typedef struct matmul_params {
-    kernel_axes axes;
-    kernel_operand a, b, c;
-    uint64_t m, n, k;
-    uint64_t first_block; /* a grid holds only 2^31 - 1 */
-    double alpha, beta;
-} matmul_params;
 
 #endif

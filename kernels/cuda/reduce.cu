@@ -49,7 +49,7 @@ DEVICE void reduce_line(const line_params &p) {
     T result = block_total<Op>(total.high, of_warp);
 
     if (gridDim.x > 1) {
-        line_state *state = global<line_state>(p.state);
+        queue_state *state = global<queue_state>(p.state);
         volatile uint64_t *partials = state->partials;
         if (threadIdx.x == 0) {
             partials[blockIdx.x] = to_bits(result);

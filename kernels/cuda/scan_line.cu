@@ -31,7 +31,7 @@ struct Mailbox {
     uint32_t tag;
 
     DEVICE Mailbox(const line_params &p, int round, unsigned block) : tag(p.first_tag + round) {
-        first = &global<line_state>(p.state)->totals[round & (SCAN_ROUNDS_KEPT - 1)][0][block];
+        first = &global<queue_state>(p.state)->totals[round & (SCAN_ROUNDS_KEPT - 1)][0][block];
     }
 
     DEVICE void publish(T total) {

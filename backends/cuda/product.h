@@ -1,0 +1,56 @@
+/* A product on its way to one of the matmul kernels. matmul.c chooses which. */
+#ifndef BACKENDS_CUDA_PRODUCT_H
+#define BACKENDS_CUDA_PRODUCT_H
+
+#include "backends/cuda/launch.h"
+#include "kernels/cuda/product.h"
+
+/* Scratch memory that the launches of one call take turns with. */
+typedef struct workspace {
+    weft_memory memory;
+    size_t bytes;
+} workspace;
+
+typedef struct product {
+    const weft_call *call;
+    matmul_params params; /* in one part */
+    workspace *partials;
+} product;
+
+static inline size_t element_bytes(matmul_element element) {
+    return element == ELEMENT_F64 ? 8 : element == ELEMENT_F32 ? 4 : 2;
+}
+
+/* Whether the workspace now has that many bytes. Having no room is no failure. */
+bool workspace_reserve(const weft_call *call, workspace *self, size_t bytes);
+
+/* ---- Cutting k, for a c too small to fill the GPU */
+
+/* The parameters to launch with: in at most `wanted` parts, each a multiple of `granule` long but the last.
+ * With more than one, their c is dense partial sums, f32 or f64, with rows of n elements, alpha 1 and beta
+ * 0. With no room for those, there is one part. */
+matmul_params parts_begin(const product *self, uint64_t wanted, uint64_t granule);
+
+/* After the launch: sums the parts, if there are several, into the product's own c. */
+weft_status parts_end(const product *self, const matmul_params *launched);
+
+/* ---- The kernels */
+
+/* Fused multiply-adds: any tier, any strides, any element but ELEMENT_SPLIT. */
+weft_status plain_submit(const product *self);
+
+/* Whether the shape is one that leaves tensor cores nothing to gain, such as matrix times vector. */
+bool plain_is_best(const product *self);
+
+/* f64 on tensor cores, from TIER_SM_80 on, with any strides. */
+weft_status dmma_submit(const product *self);
+
+/* The other elements on tensor cores: mma.sync from TIER_SM_80 on, and wgmma on TIER_SM_90A. c may have any
+ * strides. There are at most two batch axes, and m, n, k and the count of batches are below 2^30. For a and
+ * b, one of row_stride and col_stride is 1, and the address and all other strides are multiples of
+ * PACK_BYTES and not negative. The unit stride is along k, except that f16 and bf16 may have either. What
+ * follows the end of a contiguous run may not be read. */
+weft_status mma_submit(const product *self);
+weft_status wgmma_submit(const product *self);
+
+#endif

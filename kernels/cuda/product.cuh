@@ -1,0 +1,49 @@
+/* What every matmul kernel does with its parameters: deciding whether to run, and finishing c. */
+#pragma once
+
+#include "half.cuh"
+#include "memory.cuh"
+#include "product.h"
+
+/* Splitting leaves two words for each input: above a tag, its largest biased exponent, and 255 less the
+ * smallest of a value that is not 0. The split product is as good as IEEE's if all of these hold:
+ * - no value is Inf or NaN or rounds to Inf, and each one's smallest plane is a normal number;
+ * - no sum can overflow, since tensor cores round toward zero there too;
+ * - no product is so small that its lesser terms would underflow. */
+DEVICE bool is_splittable(const matmul_params &p) {
+    constexpr int BIAS = 127, LARGEST = 126, SMALLEST = -102, SUM_BITS = 32;
+    const auto &ranges = global<queue_state>(p.state)->ranges;
+    int high[2], low[2];
+    for (int i = 0; i < 2; i++) {
+        high[i] = static_cast<int>(ranges[i][0] & 255) - BIAS;
+        low[i] = 255 - static_cast<int>(ranges[i][1] & 255) - BIAS;
+    }
+    return max(high[0], high[1]) <= LARGEST && high[0] + high[1] + 2 + SUM_BITS <= LARGEST &&
+           min(min(low[0], low[1]), low[0] + low[1]) >= SMALLEST;
+}
+
+/* Every kernel of a product returns at once if this holds. */
+DEVICE bool is_other_paths_turn(const matmul_params &p) {
+    return p.state != 0 && is_splittable(p) != (p.runs_if_splittable != 0);
+}
+
+/* *c = alpha sum + beta *c, rounded once to c's type. */
+template <class C, class T>
+DEVICE void finish_element(C *c, T sum, T alpha, T beta) {
+    *c = narrow<C>(beta != 0 ? fma(beta, widen(*c), alpha * sum) : alpha * sum);
+}
+
+/* The same, for the element at `offset` of an f32, f16 or bf16 c. */
+DEVICE void finish_element(const matmul_params &p, int64_t offset, float sum) {
+    float alpha = p.alpha, beta = p.beta;
+    if (p.c_element == ELEMENT_F32)
+        finish_element(global<float>(p.c.address) + offset, sum, alpha, beta);
+    else if (p.c_element == ELEMENT_BF16)
+        finish_element(global<bf16>(p.c.address) + offset, sum, alpha, beta);
+    else
+        finish_element(global<f16>(p.c.address) + offset, sum, alpha, beta);
+}
+
+DEVICE void finish_element(const matmul_params &p, int64_t offset, double sum) {
+    finish_element(global<double>(p.c.address) + offset, sum, p.alpha, p.beta);
+}
