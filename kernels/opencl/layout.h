@@ -43,7 +43,7 @@ typedef struct kernel_tiling {
 #define SCAN_ITEM_SLOTS(element_bytes) (FOLD_ITEM_ELEMENTS(element_bytes) + 3)
 
 #define CPU_LANES 16       /* CPU: the elements in a vector */
-#define CPU_STEP_VECTORS 4 /* CPU: what one step takes along a row */
+#define CPU_STEP_VECTORS 4 /* CPU: what one step of a scan takes along a row */
 #define CPU_BAND 256       /* CPU: the most rows or columns that one work-item takes side by side */
 
 typedef struct kernel_split {

@@ -1,6 +1,13 @@
 /* Reduce for CPUs: one result for each segment. Work-items never communicate: where a row has several
  * segments, a later launch reduces their results. */
 
+/* Memory delivers several streams faster than one, so a dense segment is read in pieces, side by side. */
+#define PIECES 8
+
+INLINE vector four_combine(const vector *x) {
+    return combine(combine(x[0], x[1]), combine(x[2], x[3]));
+}
+
 kernel void reduce_segments(long first_group, kernel_axes axes, kernel_split split, global const element *in,
                             kernel_operand in_layout, global element *out, kernel_operand out_layout) {
     segment mine = segment_find(first_group, &axes, &split, 1);
@@ -8,16 +15,15 @@ kernel void reduce_segments(long first_group, kernel_axes axes, kernel_split spl
 
     running sum;
     running_start(&sum, (vector)IDENTITY);
-    /* Memory delivers several streams faster than one, so a dense segment is read as four quarters. */
-    long quarter = in_layout.col_stride == 1 ? mine.length / STEP * LANES : 0;
-    for (long done = 0; done < quarter; done += LANES) {
-        vector x[CPU_STEP_VECTORS];
-        UNROLL for (int i = 0; i < CPU_STEP_VECTORS; i++) {
-            x[i] = value_flip(VECTOR_LOAD(global, in + i * quarter + done), split.flip);
+    long piece = in_layout.col_stride == 1 ? mine.length / (PIECES * LANES) * LANES : 0;
+    for (long done = 0; done < piece; done += LANES) {
+        vector x[PIECES];
+        UNROLL for (int i = 0; i < PIECES; i++) {
+            x[i] = value_flip(VECTOR_LOAD(global, in + i * piece + done), split.flip);
         }
-        running_add(&sum, combine(combine(x[0], x[1]), combine(x[2], x[3])));
+        running_add(&sum, combine(four_combine(x), four_combine(x + 4)));
     }
-    for (long done = CPU_STEP_VECTORS * quarter; done < mine.length; done += LANES)
+    for (long done = PIECES * piece; done < mine.length; done += LANES)
         running_add(&sum, values_load(in, in_layout.col_stride, done, mine.length, split.flip));
     out[segment_slot(&mine, &out_layout, &axes)] = value_flip(lanes_scan(sum.total), split.flip).sf;
 }

@@ -2,6 +2,8 @@
  * that precedes each one, so no work-item waits for another. An element is read and later written by the
  * same work-item, so `in` may be `out`. */
 
+#define STEP (CPU_STEP_VECTORS * LANES)
+
 INLINE vector lanes_last(vector x) {
     return (vector)x.sf;
 }

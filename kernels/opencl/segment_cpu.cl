@@ -2,8 +2,6 @@
  * vectors along the row. For short rows and for the columns of a matrix it takes the same segment of a
  * band of rows, neighbours on the innermost axis, with one row to each lane. */
 
-#define STEP (CPU_STEP_VECTORS * LANES)
-
 typedef struct segment {
     long row, rows, part, start, length;
 } segment;
