@@ -24,7 +24,7 @@ test('core', core_tests, depends: [libweft, test_plugins], suite: 'core', timeou
 # The whole suite on the test plugins checks staging, packing and the pool with no GPU. The tiny runs
 # add the other kinds of device that a buffer can belong to.
 suite_runs = {
-  'dense': ['dense', '--peer', 'async'],
+  'dense': ['dense', '--peer', 'async', '--lacks-16-bit'],
   'async': ['async', '--peer', 'async:1'],
   'async-with-dense': ['async', '--peer', 'dense', '--size', 'tiny'],
   'async-with-minimal': ['async', '--peer', 'minimal', '--size', 'tiny'],

@@ -67,7 +67,8 @@ static void scaling_c_works_in_any_placement(void) {
                              layout_dense(dtype, 2, (size_t[]){k, 6}),
                              layout_dense(dtype, 3, (size_t[]){2, 5, 6})};
         scene_arrange(ARRANGE_PLACEMENTS, views, 3);
-        product_verify(k ? 0 : 1, (product){views[0], views[1], views[2]}, betas[round % COUNT_OF(betas)]);
+        product_verify(k ? 0 : 1, (product){views[0], views[1], views[2], WEFT_PRECISION_DEFAULT},
+                       betas[round % COUNT_OF(betas)]);
     }
 }
 
@@ -151,7 +152,7 @@ static void a_matrix_squared_in_place(void) {
         size_t side = suite_scale(10, 200);
         weft_view x = scene_add(place, layout_matrix(suite_real_type(place), side, side, false, 0, 0));
         input_exact(x);
-        product_verify(1, (product){x, weft_transpose(x), x}, place % 2);
+        product_verify(1, (product){x, weft_transpose(x), x, WEFT_PRECISION_DEFAULT}, place % 2);
     }
 }
 
@@ -168,17 +169,6 @@ static void blocks_of_one_matrix(void) {
     }
 }
 
-static void half_precision_is_unsupported(void) {
-    for (size_t round = 0; round < 4; round++) {
-        weft_dtype dtype = round & 1 ? WEFT_BF16 : WEFT_F16;
-        weft_view in = scene_add(ON_DEVICE, layout_matrix(dtype, 8, 8, false, 0, 0));
-        weft_view out = scene_add(ON_DEVICE, layout_matrix(round & 2 ? WEFT_F32 : dtype, 8, 8, false, 0, 0));
-        scene_upload("matmul", (weft_view[]){in, out}, 2);
-        CHECK_FAILS(weft_matmul(suite.queue, in, in, out), WEFT_UNSUPPORTED, weft_dtype_name(dtype));
-        scene_verify(SAME_BITS);
-    }
-}
-
 const check_case gemm_cases[] = {
     CASE(beta_zero_does_not_read_c),
     CASE(alpha_zero_does_not_read_a_or_b),
@@ -192,6 +182,5 @@ const check_case gemm_cases[] = {
     CASE(every_precision_is_exact_on_small_integers),
     CASE(a_matrix_squared_in_place),
     CASE(blocks_of_one_matrix),
-    CASE(half_precision_is_unsupported),
     {0},
 };

@@ -1,5 +1,5 @@
 /* The command line: chooses the device and the cases, and says how to repeat a failure. */
-#include "scene.h"
+#include "tiled.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -13,11 +13,12 @@
 
 static const char usage[] =
     "usage: weft-suite SELECTOR [--seed N] [--size tiny|normal|large] [--only PATTERN] [--peer SELECTOR]\n"
-    "                  [--required]\n"
+    "                  [--required] [--lacks-16-bit]\n"
     "  --size      tiny suits a simulator; large adds cases of many GiB\n"
     "  --only      the cases whose SUBJECT/NAME contains this shell pattern\n"
     "  --peer      the other device, instead of cpu and the backend's next one\n"
-    "  --required  fail, instead of exiting with 77, if there is no such device\n";
+    "  --required  fail, instead of exiting with 77, if there is no such device\n"
+    "  --lacks-16-bit  the device must refuse weft_convert and 16-bit products\n";
 
 static const char *const size_names[] = {"tiny", "normal", "large"};
 
@@ -26,13 +27,23 @@ static const struct {
     const check_case *cases;
     suite_size smallest;
 } subjects[] = {
-    {"device", device_cases, SUITE_TINY}, {"copy", copy_cases, SUITE_TINY},
-    {"add", add_cases, SUITE_TINY},       {"scan", scan_cases, SUITE_TINY},
-    {"reduce", reduce_cases, SUITE_TINY}, {"matmul", matmul_cases, SUITE_TINY},
-    {"gemm", gemm_cases, SUITE_TINY},     {"accuracy", accuracy_cases, SUITE_TINY},
-    {"queue", queue_cases, SUITE_TINY},   {"buffer", buffer_cases, SUITE_TINY},
-    {"thread", thread_cases, SUITE_TINY}, {"refusal", refusal_cases, SUITE_TINY},
+    {"device", device_cases, SUITE_TINY},
+    {"copy", copy_cases, SUITE_TINY},
+    {"add", add_cases, SUITE_TINY},
+    {"scan", scan_cases, SUITE_TINY},
+    {"reduce", reduce_cases, SUITE_TINY},
+    {"matmul", matmul_cases, SUITE_TINY},
+    {"gemm", gemm_cases, SUITE_TINY},
+    {"accuracy", accuracy_cases, SUITE_TINY},
+    {"queue", queue_cases, SUITE_TINY},
+    {"buffer", buffer_cases, SUITE_TINY},
+    {"thread", thread_cases, SUITE_TINY},
+    {"refusal", refusal_cases, SUITE_TINY},
+    {"tensor", tensor_cases, SUITE_TINY},
+    {"half", half_cases, SUITE_TINY},
+    {"split", split_cases, SUITE_TINY},
     {"large", large_cases, SUITE_LARGE},
+    {"workspace", workspace_cases, SUITE_LARGE},
 };
 
 static struct {
@@ -58,10 +69,13 @@ static bool parse_seed(const char *text) {
 }
 
 static bool parse(int argc, char **argv) {
-    static const struct option known[] = {
-        {"seed", required_argument, NULL, 'n'}, {"size", required_argument, NULL, 's'},
-        {"only", required_argument, NULL, 'o'}, {"peer", required_argument, NULL, 'p'},
-        {"required", no_argument, NULL, 'r'},   {0}};
+    static const struct option known[] = {{"seed", required_argument, NULL, 'n'},
+                                          {"size", required_argument, NULL, 's'},
+                                          {"only", required_argument, NULL, 'o'},
+                                          {"peer", required_argument, NULL, 'p'},
+                                          {"required", no_argument, NULL, 'r'},
+                                          {"lacks-16-bit", no_argument, NULL, 'l'},
+                                          {0}};
     suite.size = SUITE_NORMAL;
     bool valid = true;
     for (int option; valid && (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -71,6 +85,7 @@ static bool parse(int argc, char **argv) {
         case 'o': options.only = optarg; break;
         case 'p': options.peer = optarg; break;
         case 'r': options.required = true; break;
+        case 'l': suite.lacks_16_bit = true; break;
         default: valid = false;
         }
     }
@@ -127,10 +142,12 @@ static void run_case(const check_case *which) {
 
 static void after_case(const check_case *which, check_outcome outcome) {
     scene_clear();
+    tiled_clear();
     if (outcome == CHECK_FAILED)
-        printf("  repeat with: weft-suite %s --seed %" PRIu64 " --size %s --only %s%s%s\n",
+        printf("  repeat with: weft-suite %s --seed %" PRIu64 " --size %s --only %s%s%s%s\n",
                suite.info->selector, options.seed, size_names[suite.size], which->name,
-               options.peer ? " --peer " : "", options.peer ? options.peer : "");
+               options.peer ? " --peer " : "", options.peer ? options.peer : "",
+               suite.lacks_16_bit ? " --lacks-16-bit" : "");
 }
 
 int main(int argc, char **argv) {

@@ -96,7 +96,7 @@ static void long_and_thin(void) {
 static void large_grids(void) {
     size_t side = suite_scale(66, 2100), k = suite_scale(5, 70);
     /* Every transpose costs a second of reference, so only a device that has such kernels gets them all. */
-    size_t rounds = suite.size == SUITE_LARGE || (suite.info->is_gpu && suite.size == SUITE_NORMAL) ? 8 : 2;
+    size_t rounds = suite_is_big() ? 8 : 2;
     for (size_t round = 0; round < rounds; round++) {
         bool ragged = round % 3 == 1;
         product_form form = {.dtype = suite_real_type(round == 1 || round == 6),
@@ -156,9 +156,12 @@ static weft_view result_shape(const weft_view *a, const weft_view *b) {
 }
 
 static void multiply_at_random(arrangement how) {
-    for (size_t round = 0; round < suite_scale(14, 350); round++) {
+    for (size_t round = 0; round < suite_scale(14, 490); round++) {
+        product_form form = {0};
+        if (!product_set_kind(&form, round % KIND_COUNT))
+            product_set_kind(&form, KIND_F32);
         int batch_rank = random_one_in(2) ? 0 : (int)random_between(1, WEFT_MAX_RANK - 2);
-        weft_view batch = layout_random_shape(suite_real_type(round), batch_rank, suite_scale(6, 70));
+        weft_view batch = layout_random_shape(form.dtype, batch_rank, suite_scale(6, 70));
         size_t limit = suite_scale(9, batch_rank ? 20 : 150);
         bool a_is_vector = random_one_in(6), b_is_vector = random_one_in(6), square = random_one_in(4);
         size_t k = random_size(limit);
@@ -168,10 +171,13 @@ static void multiply_at_random(arrangement how) {
         views[0] = random_operand(&batch, a_is_vector, m, k);
         views[1] = random_operand(&batch, b_is_vector, k, n);
         views[2] = result_shape(&views[0], &views[1]);
+        /* An allocation of the scene has one type. */
+        if (form.widens && how != ARRANGE_OVERLAPS)
+            views[2].dtype = WEFT_F32;
         scene_arrange(how, views, 3);
         input_exact(views[0]);
         input_exact(views[1]);
-        product_verify_scaled((product){views[0], views[1], views[2]});
+        product_verify_scaled((product){views[0], views[1], views[2], form.precision});
     }
 }
 

@@ -1,21 +1,34 @@
 #include "product.h"
 
-static weft_view add_matrix(const product_form *form, size_t rows, size_t cols, size_t which) {
+bool product_set_kind(product_form *form, size_t kind) {
+    static const weft_dtype dtypes[KIND_COUNT] = {WEFT_F16, WEFT_BF16, WEFT_BF16, WEFT_F16,
+                                                  WEFT_F32, WEFT_F32,  WEFT_F64};
+    form->dtype = dtypes[kind];
+    form->widens = kind == KIND_BF16_TO_F32 || kind == KIND_F16_TO_F32;
+    form->precision = kind == KIND_TF32 ? WEFT_PRECISION_TF32 : WEFT_PRECISION_DEFAULT;
+    if (kind == KIND_F64)
+        return suite.info->features & WEFT_FEATURE_F64;
+    return kind >= KIND_TF32 || !suite.lacks_16_bit;
+}
+
+weft_view product_layout(const product_form *form, size_t which) {
+    size_t rows = which == TRANSPOSE_B ? form->k : form->m, cols = which == TRANSPOSE_A ? form->k : form->n;
+    weft_dtype dtype = which == TRANSPOSE_C && form->widens ? WEFT_F32 : form->dtype;
     bool transposed = form->transposes & which;
     size_t dense = transposed ? rows : cols;
     size_t padding = form->align ? (form->align - dense % form->align) % form->align : 0;
-    weft_view layout = layout_matrix(form->dtype, rows, cols, transposed, padding, form->offset);
+    weft_view layout = layout_matrix(dtype, rows, cols, transposed, padding, form->offset);
     if (form->batch)
         layout = layout_insert_axis(layout, 0, form->batch,
                                     (ptrdiff_t)((dense + padding) * (transposed ? cols : rows)));
-    return scene_add(ON_DEVICE, layout);
+    return layout;
 }
 
 product product_add(product_form form) {
-    product matrices;
-    matrices.a = add_matrix(&form, form.m, form.k, TRANSPOSE_A);
-    matrices.b = add_matrix(&form, form.k, form.n, TRANSPOSE_B);
-    matrices.c = add_matrix(&form, form.m, form.n, TRANSPOSE_C);
+    product matrices = {.precision = form.precision};
+    matrices.a = scene_add(ON_DEVICE, product_layout(&form, TRANSPOSE_A));
+    matrices.b = scene_add(ON_DEVICE, product_layout(&form, TRANSPOSE_B));
+    matrices.c = scene_add(ON_DEVICE, product_layout(&form, TRANSPOSE_C));
     input_exact(matrices.a);
     input_exact(matrices.b);
     return matrices;
@@ -24,12 +37,18 @@ product product_add(product_form form) {
 void product_verify(double alpha, product matrices, double beta) {
     if (beta != 0)
         input_exact(matrices.c);
-    verify_gemm(alpha, matrices.a, matrices.b, beta, matrices.c, WEFT_PRECISION_DEFAULT);
+    verify_gemm(alpha, matrices.a, matrices.b, beta, matrices.c, matrices.precision);
+}
+
+void product_draw_factors(double *alpha, double *beta) {
+    static const double alphas[] = {1, -1, 2, 0.5}, betas[] = {0, 1, -3, 0.5};
+    bool plain = random_one_in(2);
+    *alpha = plain ? 1 : RANDOM_ITEM(alphas);
+    *beta = plain ? 0 : RANDOM_ITEM(betas);
 }
 
 void product_verify_scaled(product matrices) {
-    static const double alphas[] = {1, -1, 2, 0.5}, betas[] = {0, 1, -3, 0.5};
-    bool plain = random_one_in(2);
-    double alpha = plain ? 1 : RANDOM_ITEM(alphas), beta = plain ? 0 : RANDOM_ITEM(betas);
+    double alpha, beta;
+    product_draw_factors(&alpha, &beta);
     product_verify(alpha, matrices, beta);
 }

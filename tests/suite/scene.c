@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define POISON UINT64_C(0x7FFDA5A57FFDA5A5)
 #define MAX_BLOCKS 4
 
 typedef struct block {
@@ -24,6 +23,10 @@ static block *block_of(const weft_view *view) {
         if (view->buffer ? view->buffer == blocks[i].whole.buffer : view->host == blocks[i].host)
             return &blocks[i];
     check_fail(__FILE__, __LINE__, "the view is not part of the scene");
+}
+
+uint64_t scene_poison(weft_dtype dtype) {
+    return element_size(dtype) == 2 ? 0x7FA5 : UINT64_C(0x7FFDA5A57FFDA5A5) & element_mask(dtype);
 }
 
 weft_view scene_add(placement place, weft_view layout) {
@@ -49,8 +52,9 @@ weft_view scene_add(placement place, weft_view layout) {
     else
         CHECK_OK(weft_buffer_create(device, added->bytes, &added->whole.buffer));
 
+    uint64_t poison = scene_poison(layout.dtype);
     for (size_t i = 0; i < count; i++)
-        element_store(layout.dtype, added->before, i, POISON);
+        element_store(layout.dtype, added->before, i, poison);
     return scene_share(added->whole, layout);
 }
 
@@ -115,7 +119,7 @@ static const void *download(const block *of) {
 }
 
 static bool is_equivalent(comparison how, weft_dtype dtype, uint64_t got, uint64_t want) {
-    uint64_t poison = POISON & element_mask(dtype);
+    uint64_t poison = scene_poison(dtype);
     if (how == SAME_BITS || !element_is_real(dtype) || got == poison || want == poison)
         return false;
     double x = element_to_real(dtype, got), y = element_to_real(dtype, want);

@@ -2,7 +2,8 @@
  * it must hold after. Whole allocations are compared, inputs too, so a stray write anywhere is caught.
  *
  * Add views, write the inputs to scene_before, scene_upload, make the call, write the right result to
- * scene_after, scene_verify. Whatever is not an input starts as poison, which is a NaN in f32 and f64. */
+ * scene_after, scene_verify. Whatever is not an input starts as poison, which is a NaN in every float type.
+ */
 #ifndef WEFT_SUITE_SCENE_H
 #define WEFT_SUITE_SCENE_H
 
@@ -16,6 +17,8 @@ typedef enum placement {
     ON_PEER_PINNED,
     PLACEMENT_COUNT
 } placement;
+
+uint64_t scene_poison(weft_dtype dtype);
 
 /* Gives the layout memory of its own. */
 weft_view scene_add(placement place, weft_view layout);

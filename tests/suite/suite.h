@@ -18,6 +18,7 @@ typedef struct suite_target {
 
 typedef struct suite_state {
     suite_size size;
+    bool lacks_16_bit; /* the device must refuse conversions and 16-bit products, instead of doing them */
     const weft_device_info *info;
     weft_device *device;
     weft_queue *queue;
@@ -30,6 +31,11 @@ extern suite_state suite;
 /* A count or a length, by the size of the run. */
 static inline size_t suite_scale(size_t tiny, size_t otherwise) {
     return suite.size == SUITE_TINY ? tiny : otherwise;
+}
+
+/* Whether to use the shapes that a large GPU's largest kernels need, which take a CPU too long. */
+static inline bool suite_is_big(void) {
+    return suite.size == SUITE_LARGE || (suite.info->is_gpu && suite.size == SUITE_NORMAL);
 }
 
 /* The types that the device's built-ins take, round and round: all of them, or the floating ones. */
@@ -49,6 +55,6 @@ uint32_t *suite_running_sums(const uint32_t *values, size_t count);
 /* Each list ends with a case that has no name. */
 extern const check_case device_cases[], copy_cases[], add_cases[], scan_cases[], reduce_cases[],
     accuracy_cases[], matmul_cases[], gemm_cases[], queue_cases[], buffer_cases[], thread_cases[],
-    refusal_cases[], large_cases[];
+    refusal_cases[], large_cases[], tensor_cases[], half_cases[], split_cases[], workspace_cases[];
 
 #endif

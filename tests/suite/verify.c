@@ -140,7 +140,8 @@ static void expect_gemm(double alpha, weft_view a, weft_view b, double beta, wef
 }
 
 /* Volatile, because a compiler that drops this rounding in the library must not drop it here too. */
-static double round_to(weft_dtype dtype, double value) {
+static double round_factor(weft_dtype inputs, double value) {
+    weft_dtype dtype = inputs == WEFT_F64 ? WEFT_F64 : WEFT_F32;
     volatile uint64_t bits = element_from_real(dtype, value);
     return element_to_real(dtype, bits);
 }
@@ -149,7 +150,7 @@ void verify_gemm(double alpha, weft_view a, weft_view b, double beta, weft_view 
     char call[100];
     snprintf(call, sizeof call, "gemm (alpha %g, beta %g, precision %d)", alpha, beta, (int)precision);
     scene_upload(call, (weft_view[]){a, b, c}, 3);
-    expect_gemm(round_to(c.dtype, alpha), a, b, round_to(c.dtype, beta), c);
+    expect_gemm(round_factor(a.dtype, alpha), a, b, round_factor(a.dtype, beta), c);
     if (alpha == 1 && beta == 0 && precision == WEFT_PRECISION_DEFAULT)
         CHECK_OK(weft_matmul(suite.queue, a, b, c));
     else

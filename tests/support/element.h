@@ -3,7 +3,7 @@
 #ifndef WEFT_TESTS_ELEMENT_H
 #define WEFT_TESTS_ELEMENT_H
 
-#include <weft/weft.h>
+#include "half.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,12 +16,12 @@ static inline size_t element_size(weft_dtype dtype) {
 }
 
 static inline bool element_is_real(weft_dtype dtype) {
-    return dtype == WEFT_F32 || dtype == WEFT_F64;
+    return dtype == WEFT_F32 || dtype == WEFT_F64 || dtype == WEFT_F16 || dtype == WEFT_BF16;
 }
 
-/* Of a 32- or 64-bit type: all its bits, and the one that is its sign if it is a signed integer. */
+/* All of a type's bits, and the one that is its sign if it is a signed integer of 32 or 64. */
 static inline uint64_t element_mask(weft_dtype dtype) {
-    return element_size(dtype) == 4 ? UINT32_MAX : UINT64_MAX;
+    return UINT64_MAX >> (64 - 8 * element_size(dtype));
 }
 
 static inline uint64_t element_sign(weft_dtype dtype) {
@@ -46,8 +46,10 @@ static inline void element_store(weft_dtype dtype, void *base, size_t at, uint64
     }
 }
 
-/* These two are for f32 and f64. */
+/* These two are for the float types. */
 static inline double element_to_real(weft_dtype dtype, uint64_t bits) {
+    if (element_size(dtype) == 2)
+        return half_to_real(dtype, (uint16_t)bits);
     uint32_t low = (uint32_t)bits;
     float narrow;
     double wide;
@@ -57,6 +59,8 @@ static inline double element_to_real(weft_dtype dtype, uint64_t bits) {
 }
 
 static inline uint64_t element_from_real(weft_dtype dtype, double value) {
+    if (element_size(dtype) == 2)
+        return half_from_real(dtype, value);
     float narrow = (float)value;
     uint32_t low;
     uint64_t bits;

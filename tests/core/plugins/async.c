@@ -59,6 +59,7 @@ static weft_status discover(weft_discovery *discovery) {
         weft_offer *offer = &devices[i].offer;
         *offer = work_offer(i, "Asynchronous test device");
         work_offer_f64(offer);
+        work_offer_16_bit(offer);
         offer->flags = WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN | WEFT_OFFER_STRIDED_REDUCE |
                        WEFT_OFFER_STRIDED_MATMUL;
         if (async.memory_bytes)

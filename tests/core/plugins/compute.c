@@ -133,3 +133,7 @@ void work_offer_f64(weft_offer *offer) {
     offer->reduce_dtypes |= WEFT_DTYPE_BIT(WEFT_F64);
     offer->matmul_dtypes |= WEFT_DTYPE_BIT(WEFT_F64);
 }
+
+void work_offer_16_bit(weft_offer *offer) {
+    offer->matmul_dtypes |= WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16);
+}

@@ -1,5 +1,6 @@
 /* The slots that take a task. Each holds the core to what backend.h says of that task. */
 #include "driver.h"
+#include "element.h"
 #include "layout.h"
 
 #include <math.h>
@@ -192,7 +193,8 @@ static bool is_f32(double value) {
 static weft_status matmul(const weft_call *call, const weft_matmul_task *task) {
     const weft_axes *axes = &task->axes;
     check_axes(axes, (const weft_operand *[]){&task->a, &task->b, &task->c}, 3);
-    GUARANTEED(task->alpha != 0 && task->c_dtype == task->dtype);
+    GUARANTEED(task->alpha != 0);
+    GUARANTEED(task->c_dtype == task->dtype || (element_size(task->dtype) == 2 && task->c_dtype == WEFT_F32));
     GUARANTEED((unsigned)task->precision <= WEFT_PRECISION_TF32);
     GUARANTEED(task->dtype == WEFT_F64 || (is_f32(task->alpha) && is_f32(task->beta)));
     if (driver_offer(call)->flags & WEFT_OFFER_STRIDED_MATMUL)
@@ -200,7 +202,7 @@ static weft_status matmul(const weft_call *call, const weft_matmul_task *task) {
     work job = {.kind = WORK_MATMUL, .alpha = task->alpha, .beta = task->beta};
     job.in[0] = resolve(call, &job, task->a.memory, matrices(task->dtype, axes, &task->a, task->m, task->k));
     job.in[1] = resolve(call, &job, task->b.memory, matrices(task->dtype, axes, &task->b, task->k, task->n));
-    job.out = resolve(call, &job, task->c.memory, matrices(task->dtype, axes, &task->c, task->m, task->n));
+    job.out = resolve(call, &job, task->c.memory, matrices(task->c_dtype, axes, &task->c, task->m, task->n));
     check_built_in(call, &job, WEFT_OFFER_STRIDED_MATMUL, driver_offer(call)->matmul_dtypes);
     return driver_submit(call, "matmul", &job);
 }

@@ -60,6 +60,7 @@ size_t work_count(const weft_view *view);
 /* An offer of all the built-ins, with neither flags nor f64. */
 weft_offer work_offer(uint32_t ordinal, const char *name);
 void work_offer_f64(weft_offer *offer);
+void work_offer_16_bit(weft_offer *offer);
 
 /* ---- Each plugin's own */
 
