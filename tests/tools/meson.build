@@ -1,7 +1,9 @@
-test('verify', executable('test_verify', 'test_verify.c', dependencies: [bench_dep, cmocka]),
-  suite: 'tools',
-  timeout: 120,
-)
+foreach name : ['verify', 'verify_product']
+  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [bench_dep, cmocka]),
+    suite: 'tools',
+    timeout: 120,
+  )
+endforeach
 
 python = find_program('python3')
 fixture_plugin = shared_module('fixture', 'fixture_plugin.c',
@@ -10,6 +12,7 @@ fixture_plugin = shared_module('fixture', 'fixture_plugin.c',
 )
 tool_environment = {
   'FIXTURE_PLUGIN': fixture_plugin.full_path(),
+  'CHART': meson.project_source_root() / 'tools/chart.py',
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
@@ -24,21 +27,37 @@ test('command', python,
   timeout: 120,
 )
 
+test('chart', python,
+  args: files('test_chart.py'),
+  env: tool_environment,
+  depends: fixture_plugin,
+  suite: 'tools',
+  timeout: 120,
+)
+
 if get_option('peers').allowed()
+  test_inputs = executable('test_inputs',
+    'test_inputs.c', '../../tools/peers/distribution.c', '../../tools/peers/draw.c',
+    dependencies: [bench_dep, cmocka],
+  )
+  test('inputs', test_inputs, suite: 'tools')
+
   idle_peer = shared_module('idle_peer', 'idle_peer.c', '../../tools/peers/cpu/operands.c',
     include_directories: [public_headers, project_root],
   )
-  test('peers', python,
-    args: files('test_peers.py'),
-    env: tool_environment + {
-      'WEFT_PEERS': weft_peers.full_path(),
-      'IDLE_PEER': idle_peer.full_path(),
-      'BUILD_ROOT': meson.project_build_root(),
-    },
-    depends: [weft_peers, fixture_plugin, idle_peer],
-    suite: 'tools',
-    timeout: 120,
-  )
+  foreach name : ['peers', 'products']
+    test(name, python,
+      args: files('test_@0@.py'.format(name)),
+      env: tool_environment + {
+        'WEFT_PEERS': weft_peers.full_path(),
+        'IDLE_PEER': idle_peer.full_path(),
+        'BUILD_ROOT': meson.project_build_root(),
+      },
+      depends: [weft_peers, fixture_plugin, idle_peer, plugin_targets],
+      suite: 'tools',
+      timeout: 120,
+    )
+  endforeach
 endif
 
 programs = {'bench': [weft_command, 'bench', '--quick']}

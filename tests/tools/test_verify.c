@@ -12,8 +12,9 @@
 enum { COUNT = 1000003, TILE = 256, M = 67, N = 131, K = 4096 };
 
 static const bench_work WORKS[BENCH_KINDS] = {
-    {BENCH_COPY, 1, COUNT, 1}, {BENCH_ADD, 1, COUNT, 1}, {BENCH_REDUCE, 1, COUNT, 1},
-    {BENCH_SCAN, 1, COUNT, 1}, {BENCH_MATMUL, M, N, K},
+    {BENCH_COPY, 1, COUNT, 1, .batch = 1},   {BENCH_ADD, 1, COUNT, 1, .batch = 1},
+    {BENCH_REDUCE, 1, COUNT, 1, .batch = 1}, {BENCH_SCAN, 1, COUNT, 1, .batch = 1},
+    {BENCH_MATMUL, M, N, K, .batch = 1},
 };
 
 static bench_data data;
@@ -48,7 +49,9 @@ static void generate(const bench_work *work) {
 
 static void right_results_pass(void **state) {
     (void)state;
-    const bench_work smallest[] = {{BENCH_SCAN, 1, 1, 1}, {BENCH_MATMUL, 1, 1, 1}, {BENCH_MATMUL, 999, 1, 7}};
+    const bench_work smallest[] = {{BENCH_SCAN, 1, 1, 1, .batch = 1},
+                                   {BENCH_MATMUL, 1, 1, 1, .batch = 1},
+                                   {BENCH_MATMUL, 999, 1, 7, .batch = 1}};
     for (size_t i = 0; i < BENCH_KINDS + sizeof smallest / sizeof *smallest; i++) {
         const bench_work *work = i < BENCH_KINDS ? &WORKS[i] : &smallest[i - BENCH_KINDS];
         generate(work);

@@ -1,37 +1,28 @@
 #include "tools/bench/data.h"
 
 #include "tools/bench/host.h"
+#include "tools/bench/random.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* SplitMix64, which can start at any index. */
-static uint64_t random_bits(uint32_t stream, size_t index) {
-    uint64_t bits = (((uint64_t)stream << 48) + index + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ (bits >> 31);
-}
-
-float bench_random(uint32_t stream, size_t index) {
-    return (float)((int32_t)(random_bits(stream, index) >> 39) - (1 << 24)) * 0x1p-24f;
-}
-
-static float random_summand(uint32_t stream, size_t index) {
-    int32_t steps = (int32_t)(random_bits(stream, index) >> 57) - 64;
+static float random_summand(bench_stream stream, size_t index) {
+    int32_t steps = (int32_t)(bench_random_bits(stream, index) >> 57) - 64;
     return (float)(steps + (steps >= 0)) / 64;
 }
 
 typedef struct generation {
-    float *array;
-    uint32_t stream;
+    void *array;
+    bench_type type;
+    bench_stream stream;
     bool summands;
 } generation;
 
 static void generate_part(bench_part part, void *context) {
     const generation *job = context;
     for (size_t i = part.begin; i < part.end; i++)
-        job->array[i] = job->summands ? random_summand(job->stream, i) : bench_random(job->stream, i);
+        bench_type_write(job->type, job->array, i,
+                         job->summands ? random_summand(job->stream, i) : bench_random(job->stream, i));
 }
 
 static bench_status reserve(bench_data *data, bench_operand operand, size_t bytes) {
@@ -55,20 +46,20 @@ bench_status bench_data_reserve(bench_data *data, const bench_work *work) {
 bench_status bench_data_generate(bench_data *data, const bench_work *work) {
     bench_status status = bench_data_reserve(data, work);
     for (bench_operand input = BENCH_A; input <= BENCH_B && status == BENCH_OK; input++) {
-        generation job = {data->arrays[input], input, work->kind == BENCH_SCAN || work->kind == BENCH_REDUCE};
+        generation job = {data->arrays[input], work->type, (bench_stream)input,
+                          work->kind == BENCH_SCAN || work->kind == BENCH_REDUCE};
         bench_host_parallel(bench_work_count(work, input), generate_part, &job);
     }
     return status;
 }
 
+/* With every bit set, an element of any type is a NaN. */
 static void poison_part(bench_part part, void *context) {
-    float *array = context;
-    for (size_t i = part.begin; i < part.end; i++)
-        array[i] = NAN;
+    memset((char *)context + part.begin, 0xff, part.end - part.begin);
 }
 
 void bench_data_poison(bench_data *data, const bench_work *work) {
-    bench_host_parallel(bench_work_count(work, BENCH_OUT), poison_part, data->arrays[BENCH_OUT]);
+    bench_host_parallel(bench_work_bytes(work, BENCH_OUT), poison_part, data->arrays[BENCH_OUT]);
 }
 
 void bench_data_free(bench_data *data) {

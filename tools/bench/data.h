@@ -9,7 +9,7 @@ WEFT_BEGIN_DECLS
 
 /* Starts zeroed. The arrays only grow, so that later rows reuse their pages. */
 typedef struct bench_data {
-    float *arrays[BENCH_OPERANDS];
+    void *arrays[BENCH_OPERANDS];
     size_t capacities[BENCH_OPERANDS];
 } bench_data;
 
@@ -25,9 +25,6 @@ bench_status bench_data_generate(bench_data *data, const bench_work *work);
 void bench_data_poison(bench_data *data, const bench_work *work);
 
 void bench_data_free(bench_data *data);
-
-/* The index-th number of a random stream, uniform in [-1, 1). Streams 0 and 1 are the inputs'. */
-float bench_random(uint32_t stream, size_t index);
 
 WEFT_END_DECLS
 

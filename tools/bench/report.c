@@ -1,6 +1,7 @@
 #include "tools/bench/report.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 report_cell report_number(const char *format, double value) {
@@ -12,13 +13,19 @@ report_cell report_number(const char *format, double value) {
 
 report_cell report_size(const bench_work *work) {
     report_cell cell;
-    if (work->kind == BENCH_MATMUL)
+    if (work->batch > 1)
+        snprintf(cell.text, sizeof cell.text, "%zu of %zux%zux%zu", work->batch, work->m, work->n, work->k);
+    else if (work->kind == BENCH_MATMUL)
         snprintf(cell.text, sizeof cell.text, "%zux%zux%zu", work->m, work->n, work->k);
     else if ((work->n & (work->n - 1)) == 0)
         snprintf(cell.text, sizeof cell.text, "2^%d", ilogb((double)work->n));
     else
         snprintf(cell.text, sizeof cell.text, "%zu", work->n);
     return cell;
+}
+
+report_cell report_layout(const bench_work *work) {
+    return (report_cell){{work->transpose_a ? 'T' : 'N', work->transpose_b ? 'T' : 'N'}};
 }
 
 report_cell report_speed(const bench_trial *trial) {
@@ -41,9 +48,17 @@ report_cell report_uuid(const weft_device_info *device) {
     return known ? cell : (report_cell){""};
 }
 
+/* NULL unless one is forced. */
+static const char *cuda_tier(void) {
+    const char *tier = getenv("WEFT_CUDA_TIER");
+    return tier && *tier ? tier : NULL;
+}
+
 void report_heading(const weft_device_info *device) {
     printf("Weft %s on %s, %s\n", weft_version(), device->selector, device->name);
     printf("driver: %s\n", device->driver);
+    if (cuda_tier())
+        printf("WEFT_CUDA_TIER: %s\n", cuda_tier());
 }
 
 const char *report_feature_name(unsigned bit) {
@@ -80,23 +95,33 @@ void report_device_json(json_writer *json, const weft_device_info *device) {
 
 void report_heading_json(json_writer *json, const weft_device_info *device) {
     json_string(json, "version", weft_version());
+    json_string(json, "cuda_tier", cuda_tier());
     json_begin_object(json, "device");
     report_device_json(json, device);
     json_end_object(json);
 }
 
+void report_product_json(json_writer *json, const bench_work *work) {
+    json_string(json, "type", bench_type_name(work->type));
+    json_begin_array(json, "shape");
+    json_integer(json, NULL, work->m);
+    json_integer(json, NULL, work->n);
+    json_integer(json, NULL, work->k);
+    json_end_array(json);
+    json_integer(json, "batch", work->batch);
+    json_string(json, "layout", report_layout(work).text);
+}
+
 void report_work_json(json_writer *json, const bench_work *work) {
     json_string(json, "work", bench_kind_name(work->kind));
-    json_string(json, "dtype", "f32");
-    json_begin_array(json, "shape");
+    json_string(json, "dtype", weft_dtype_name(bench_type_dtype(work->type)));
     if (work->kind == BENCH_MATMUL) {
-        json_integer(json, NULL, work->m);
-        json_integer(json, NULL, work->n);
-        json_integer(json, NULL, work->k);
+        report_product_json(json, work);
     } else {
+        json_begin_array(json, "shape");
         json_integer(json, NULL, work->n);
+        json_end_array(json);
     }
-    json_end_array(json);
     json_string(json, "unit", bench_work_unit(work));
 }
 
@@ -117,5 +142,5 @@ void report_progress(const bench_work *work, size_t row, size_t rows) {
 
 void report_progress_clear(void) {
     if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\r%48s\r", "");
+        fprintf(stderr, "\r%64s\r", "");
 }

@@ -13,11 +13,13 @@ typedef struct report_cell {
 /* `format` takes one double. NaN gives "-". */
 report_cell report_number(const char *format, double value);
 report_cell report_size(const bench_work *work);
+/* BLAS's letters for a and b, such as "NT". */
+report_cell report_layout(const bench_work *work);
 report_cell report_speed(const bench_trial *trial);
 /* Empty where the device has none. */
 report_cell report_uuid(const weft_device_info *device);
 
-/* The lines above a table: Weft's version, the device and its driver. */
+/* The lines above a table: Weft's version, the device, its driver and any forced CUDA tier. */
 void report_heading(const weft_device_info *device);
 
 /* The name of bit `bit` of a device's features, or NULL. */
@@ -26,6 +28,7 @@ const char *report_feature_name(unsigned bit);
 /* These write members into an object that the caller has begun. */
 void report_device_json(json_writer *json, const weft_device_info *device);
 void report_heading_json(json_writer *json, const weft_device_info *device);
+void report_product_json(json_writer *json, const bench_work *work);
 void report_work_json(json_writer *json, const bench_work *work);
 void report_trial_json(json_writer *json, const bench_trial *trial);
 

@@ -13,7 +13,7 @@ typedef struct bench_runner {
     bench_status (*finish)(const bench_work *work);
     /* Fills the device's output with NaN. */
     bench_status (*poison)(const bench_work *work);
-    bench_status (*download)(const bench_work *work, float *out);
+    bench_status (*download)(const bench_work *work, void *out);
     /* Follows every load, even one that failed. */
     void (*unload)(void);
 } bench_runner;

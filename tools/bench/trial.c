@@ -9,15 +9,21 @@
 
 enum { MIN_ROUNDS = 3 };
 
-/* Long enough that waiting for a device, some 10 microseconds, is lost in it. */
-static const double SAMPLE_SECONDS = 0.02, QUICK_SAMPLE_SECONDS = 0.005;
+/* Each sample is long enough that waiting for a device, some 10 microseconds, is lost in it. */
+static const struct {
+    double sample_seconds;
+    size_t rounds;
+} PACES[] = {
+    [BENCH_FULL] = {0.02, BENCH_MAX_ROUNDS},
+    [BENCH_BRIEF] = {0.005, 9},
+    [BENCH_QUICK] = {0.005, MIN_ROUNDS},
+};
 /* A call that takes this long is warm-up enough. */
 static const double SLOW_CALL_SECONDS = 0.2;
 /* A row that has taken this long makes do with the rounds that it has. */
 static const double ROW_SECONDS = 4;
 
-/* Keeps a step's failure. Returns whether the step succeeded. */
-static bool step(bench_trial *trial, bench_status status) {
+bool bench_trial_step(bench_trial *trial, bench_status status) {
     if (status != BENCH_OK) {
         trial->status = status;
         snprintf(trial->message, sizeof trial->message, "%s", bench_message());
@@ -28,16 +34,16 @@ static bool step(bench_trial *trial, bench_status status) {
 void bench_trial_begin(bench_trial *trial, const bench_runner *runner, const bench_work *work,
                        const bench_data *data, bench_status generated) {
     *trial = (bench_trial){.runner = runner, .work = *work, .seconds = NAN, .spread = NAN};
-    if (step(trial, generated) && step(trial, runner->load(work, data)))
+    if (bench_trial_step(trial, generated) && bench_trial_step(trial, runner->load(work, data)))
         bench_trial_run(trial, 1);
 }
 
 double bench_trial_run(bench_trial *trial, size_t calls) {
     double began = bench_host_seconds();
     for (size_t i = 0; i < calls && trial->status == BENCH_OK; i++)
-        step(trial, trial->runner->start(&trial->work));
+        bench_trial_step(trial, trial->runner->start(&trial->work));
     if (trial->status == BENCH_OK)
-        step(trial, trial->runner->finish(&trial->work));
+        bench_trial_step(trial, trial->runner->finish(&trial->work));
     return bench_host_seconds() - began;
 }
 
@@ -68,14 +74,14 @@ static void summarize(bench_trial *trial) {
     trial->spread = (sorted[last - last / 4] - sorted[last / 4]) / trial->seconds;
 }
 
-void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info *device, bool quick) {
+void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info *device, bench_pace pace) {
     bench_trial *end = trials + count;
     for (bench_trial *trial = trials; trial < end; trial++)
-        calibrate(trial, quick ? QUICK_SAMPLE_SECONDS : SAMPLE_SECONDS);
+        calibrate(trial, PACES[pace].sample_seconds);
 
     double deadline = bench_host_seconds() + ROW_SECONDS;
-    for (size_t round = 0; round < BENCH_MAX_ROUNDS; round++) {
-        if (round >= MIN_ROUNDS && (quick || bench_host_seconds() > deadline))
+    for (size_t round = 0; round < PACES[pace].rounds; round++) {
+        if (round >= MIN_ROUNDS && bench_host_seconds() > deadline)
             break;
         for (bench_trial *trial = trials; trial < end; trial++) {
             if (trial->status != BENCH_OK)
@@ -92,17 +98,21 @@ void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info
             summarize(trial);
 }
 
-void bench_trial_end(bench_trial *trial, bench_data *data) {
+bool bench_trial_fetch(bench_trial *trial, bench_data *data) {
     const bench_runner *runner = trial->runner;
-    if (trial->status == BENCH_OK && step(trial, runner->poison(&trial->work)))
+    if (trial->status == BENCH_OK && bench_trial_step(trial, runner->poison(&trial->work)))
         bench_trial_run(trial, 1);
-    if (trial->status == BENCH_OK) {
-        /* The host's array may still hold another trial's right answer. */
-        bench_data_poison(data, &trial->work);
-        if (step(trial, runner->download(&trial->work, data->arrays[BENCH_OUT])))
-            step(trial, bench_verify(&trial->work, data));
-    }
-    runner->unload();
+    if (trial->status != BENCH_OK)
+        return false;
+    /* The host's array may still hold another trial's right answer. */
+    bench_data_poison(data, &trial->work);
+    return bench_trial_step(trial, runner->download(&trial->work, data->arrays[BENCH_OUT]));
+}
+
+void bench_trial_end(bench_trial *trial, bench_data *data) {
+    if (bench_trial_fetch(trial, data))
+        bench_trial_step(trial, bench_verify(&trial->work, data));
+    trial->runner->unload();
 }
 
 double bench_trial_speed(const bench_trial *trial) {

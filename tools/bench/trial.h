@@ -6,6 +6,9 @@
 
 enum { BENCH_MAX_ROUNDS = 11 };
 
+/* How long a row is timed for: in full, briefly for a long table, or just enough for a check. */
+typedef enum bench_pace { BENCH_FULL, BENCH_BRIEF, BENCH_QUICK } bench_pace;
+
 typedef struct bench_trial {
     const bench_runner *runner;
     bench_work work;
@@ -22,14 +25,20 @@ typedef struct bench_trial {
 void bench_trial_begin(bench_trial *trial, const bench_runner *runner, const bench_work *work,
                        const bench_data *data, bench_status generated);
 
+/* Keeps a step's failure, with its message. Returns whether the step succeeded. */
+bool bench_trial_step(bench_trial *trial, bench_status status);
+
 /* Does the work `calls` times and waits for it. Returns the seconds that took. */
 double bench_trial_run(bench_trial *trial, size_t calls);
 
 /* Takes a sample of each trial in turn, round after round, so that all see the same temperature and
  * the same load from other programs. */
-void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info *device, bool quick);
+void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info *device, bench_pace pace);
 
-/* Poisons the output, does the work once more, verifies the result and frees the operands. */
+/* Poisons the output, does the work once more and reads the result into data. Returns whether it did. */
+bool bench_trial_fetch(bench_trial *trial, bench_data *data);
+
+/* Fetches the result, verifies it and frees the operands. */
 void bench_trial_end(bench_trial *trial, bench_data *data);
 
 /* NaN if the trial was not timed. */

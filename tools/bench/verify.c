@@ -2,10 +2,6 @@
 
 #include "tools/bench/host.h"
 
-#include <float.h>
-#include <math.h>
-#include <stdlib.h>
-
 typedef struct mismatch {
     bool found;
     size_t index;
@@ -71,56 +67,8 @@ static bench_status verify_vector(const bench_work *work, const float *a, const 
     return BENCH_OK;
 }
 
-/* A sum of products, and the sum of their squares, which sets the scale of its rounding error. */
-typedef struct total {
-    double sum, squares;
-} total;
-
-static total row_times(const float *row, const total *vector, size_t length) {
-    total result = {0, 0};
-    for (size_t i = 0; i < length; i++) {
-        double element = row[i];
-        result.sum += element * vector[i].sum;
-        result.squares += element * element * vector[i].squares;
-    }
-    return result;
-}
-
-/* Freivalds' test: c x must equal a (b x) for a random x. No weight in x is under 1/2, so that every
- * element of c counts. Adding k terms in turn in f32 is off by about 0.15 sqrt(k) FLT_EPSILON times the
- * root of their squares' sum; twenty times that still refuses TF32, and a typical term lost from one
- * element. */
-static bench_status verify_product(const bench_work *work, const float *a, const float *b, const float *c) {
-    enum { WEIGHT_STREAM = 2 };
-    size_t m = work->m, n = work->n, k = work->k;
-    total *x = calloc(n + k, sizeof *x);
-    if (!x)
-        return bench_fail(BENCH_ERROR, "no room on the host to verify the product");
-    total *bx = x + n;
-
-    for (size_t j = 0; j < n; j++) {
-        double random = bench_random(WEIGHT_STREAM, j);
-        double weight = (random + copysign(1, random)) / 2;
-        x[j] = (total){weight, weight * weight};
-    }
-    for (size_t l = 0; l < k; l++)
-        bx[l] = row_times(b + l * n, x, n);
-
-    bench_status status = BENCH_OK;
-    for (size_t i = 0; i < m && status == BENCH_OK; i++) {
-        total expected = row_times(a + i * k, bx, k);
-        double error = fabs(row_times(c + i * n, x, n).sum - expected.sum);
-        double tolerance = 3 * FLT_EPSILON * sqrt((double)k * expected.squares);
-        if (!(error <= tolerance))
-            status =
-                bench_fail(BENCH_WRONG, "row %zu's checksum is off by %.3g, where rounding explains %.3g", i,
-                           error, tolerance);
-    }
-    free(x);
-    return status;
-}
-
 bench_status bench_verify(const bench_work *work, const bench_data *data) {
-    const float *a = data->arrays[BENCH_A], *b = data->arrays[BENCH_B], *out = data->arrays[BENCH_OUT];
-    return work->kind == BENCH_MATMUL ? verify_product(work, a, b, out) : verify_vector(work, a, b, out);
+    if (work->kind == BENCH_MATMUL)
+        return bench_verify_product(work, data);
+    return verify_vector(work, data->arrays[BENCH_A], data->arrays[BENCH_B], data->arrays[BENCH_OUT]);
 }

@@ -1,6 +1,5 @@
 #include "tools/bench/weft_runner.h"
 
-#include <math.h>
 #include <weft/weft.h>
 
 static struct {
@@ -10,14 +9,18 @@ static struct {
 } state;
 
 static weft_view operand_view(const bench_work *work, bench_operand operand, weft_buffer *buffer) {
-    size_t count = bench_work_count(work, operand);
+    weft_view view = weft_vector(buffer, bench_type_dtype(work->type), bench_work_count(work, operand));
     if (work->kind != BENCH_MATMUL)
-        return weft_vector(buffer, WEFT_F32, count);
-    size_t rows = operand == BENCH_B ? work->k : work->m;
-    return weft_matrix(buffer, WEFT_F32, rows, count / rows);
+        return view;
+    bench_matrix matrix = bench_work_matrix(work, operand);
+    size_t pitch = bench_work_pitch(work, operand);
+    view = weft_reshape(view, 3, (size_t[]){work->batch, matrix.rows * matrix.cols / pitch, pitch});
+    if (work->batch == 1)
+        view = weft_index(view, 0, 0);
+    return matrix.transposed ? weft_transpose(view) : view;
 }
 
-static weft_view on_host(weft_view view, float *array) {
+static weft_view on_host(weft_view view, void *array) {
     view.buffer = NULL;
     view.host = array;
     return view;
@@ -46,7 +49,9 @@ static bench_status start(const bench_work *work) {
     case BENCH_ADD: status = weft_add(state.queue, *a, *b, *out); break;
     case BENCH_REDUCE: status = weft_reduce(state.queue, WEFT_SUM, *a, *out); break;
     case BENCH_SCAN: status = weft_scan(state.queue, WEFT_SUM, WEFT_INCLUSIVE, *a, *out); break;
-    case BENCH_MATMUL: status = weft_matmul(state.queue, *a, *b, *out); break;
+    case BENCH_MATMUL:
+        status = weft_gemm(state.queue, 1, *a, *b, 0, *out, bench_type_precision(work->type));
+        break;
     }
     return bench_check(status);
 }
@@ -57,12 +62,12 @@ static bench_status finish(const bench_work *work) {
 }
 
 static bench_status poison(const bench_work *work) {
-    (void)work;
-    const float value = NAN;
-    return bench_check(weft_fill(state.queue, weft_host_scalar(&value, WEFT_F32), state.views[BENCH_OUT]));
+    const uint64_t nan_bits = UINT64_MAX;
+    weft_view value = weft_host_scalar(&nan_bits, bench_type_dtype(work->type));
+    return bench_check(weft_fill(state.queue, value, state.views[BENCH_OUT]));
 }
 
-static bench_status download(const bench_work *work, float *out) {
+static bench_status download(const bench_work *work, void *out) {
     (void)work;
     return bench_check(weft_copy(state.queue, state.views[BENCH_OUT], on_host(state.views[BENCH_OUT], out)));
 }

@@ -8,12 +8,14 @@ const char *bench_kind_name(bench_kind kind) {
 }
 
 /* Half of each memory is left for workspace and for other programs. */
-static bool fits(const bench_work *work, const weft_device_info *device, size_t contenders) {
+bool bench_work_fits(const bench_work *work, const weft_device_info *device, size_t contenders) {
     uint64_t bytes = bench_work_total_bytes(work);
     uint64_t on_device = bytes * contenders;
     uint64_t on_host = device->is_gpu ? bytes : bytes + on_device;
-    return bench_work_bytes(work, BENCH_A) <= device->max_buffer_bytes &&
-           on_device <= device->memory_bytes / 2 && on_host <= bench_host_memory_bytes() / 2;
+    for (bench_operand operand = BENCH_A; operand <= BENCH_OUT; operand++)
+        if (bench_work_bytes(work, operand) > device->max_buffer_bytes)
+            return false;
+    return on_device <= device->memory_bytes / 2 && on_host <= bench_host_memory_bytes() / 2;
 }
 
 bench_work bench_work_for(bench_kind kind, const weft_device_info *device, size_t contenders, bool quick) {
@@ -24,22 +26,30 @@ bench_work bench_work_for(bench_kind kind, const weft_device_info *device, size_
         side /= 4;
     }
     for (size_t n = kind == BENCH_MATMUL ? side : count;; n /= 2) {
-        bench_work work = kind == BENCH_MATMUL ? (bench_work){kind, n, n, n} : (bench_work){kind, 1, n, 1};
-        if (n == 1 || fits(&work, device, contenders))
+        size_t other = kind == BENCH_MATMUL ? n : 1;
+        bench_work work = {.kind = kind, .m = other, .n = n, .k = other, .batch = 1};
+        if (n == 1 || bench_work_fits(&work, device, contenders))
             return work;
     }
 }
 
+size_t bench_work_pitch(const bench_work *work, bench_operand operand) {
+    bench_matrix matrix = bench_work_matrix(work, operand);
+    return matrix.transposed ? matrix.rows : matrix.cols;
+}
+
 size_t bench_work_count(const bench_work *work, bench_operand operand) {
-    if (work->kind == BENCH_MATMUL)
-        return (operand == BENCH_B ? work->k : work->m) * (operand == BENCH_A ? work->k : work->n);
+    if (work->kind == BENCH_MATMUL) {
+        bench_matrix matrix = bench_work_matrix(work, operand);
+        return work->batch * matrix.rows * matrix.cols;
+    }
     if (operand == BENCH_B)
         return work->kind == BENCH_ADD ? work->n : 0;
     return operand == BENCH_OUT && work->kind == BENCH_REDUCE ? 1 : work->n;
 }
 
 size_t bench_work_bytes(const bench_work *work, bench_operand operand) {
-    return bench_work_count(work, operand) * sizeof(float);
+    return bench_work_count(work, operand) * bench_type_bytes(work->type);
 }
 
 size_t bench_work_total_bytes(const bench_work *work) {
@@ -48,9 +58,10 @@ size_t bench_work_total_bytes(const bench_work *work) {
 }
 
 double bench_work_speed(const bench_work *work, double seconds) {
-    size_t amount =
-        work->kind == BENCH_MATMUL ? 2 * work->m * work->n * work->k : bench_work_total_bytes(work);
-    return (double)amount / seconds / 1e9;
+    double amount = work->kind == BENCH_MATMUL
+                        ? 2 * (double)bench_work_count(work, BENCH_OUT) * (double)work->k
+                        : (double)bench_work_total_bytes(work);
+    return amount / seconds / 1e9;
 }
 
 const char *bench_work_unit(const bench_work *work) {

@@ -1,6 +1,8 @@
-/* What one row of a benchmark computes. All operands are dense f32. */
+/* What one row of a benchmark computes. All operands are dense. */
 #ifndef BENCH_WORK_H
 #define BENCH_WORK_H
+
+#include "tools/bench/type.h"
 
 #include <weft/device.h>
 
@@ -16,13 +18,34 @@ enum { BENCH_OPERANDS = BENCH_OUT + 1 };
 typedef struct bench_work {
     bench_kind kind;
     size_t m, n, k; /* an m x k matrix times a k x n one; the other kinds take n elements */
+    /* The other kinds are f32, with a batch of 1. */
+    size_t batch;
+    bench_type type;
+    bool transpose_a, transpose_b; /* that input is stored column by column */
 } bench_work;
+
+typedef struct bench_matrix {
+    size_t rows, cols;
+    bool transposed;
+} bench_matrix;
 
 const char *bench_kind_name(bench_kind kind);
 
-/* The standard size for this class of device, or a small one, cut down until `contenders` sets of
- * operands fit on the device and one more on the host. */
+/* Whether `contenders` sets of operands fit on the device, and one more on the host. */
+bool bench_work_fits(const bench_work *work, const weft_device_info *device, size_t contenders);
+
+/* The standard size for this class of device, or a small one, cut down until it fits. */
 bench_work bench_work_for(bench_kind kind, const weft_device_info *device, size_t contenders, bool quick);
+
+/* One matrix of a product's operand. */
+static inline bench_matrix bench_work_matrix(const bench_work *work, bench_operand operand) {
+    bench_matrix matrix = {operand == BENCH_B ? work->k : work->m, operand == BENCH_A ? work->k : work->n,
+                           operand == BENCH_A ? work->transpose_a : operand == BENCH_B && work->transpose_b};
+    return matrix;
+}
+
+/* BLAS's leading dimension. */
+size_t bench_work_pitch(const bench_work *work, bench_operand operand);
 
 /* An operand's size; 0 if the work has no such operand. */
 size_t bench_work_count(const bench_work *work, bench_operand operand);

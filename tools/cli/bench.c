@@ -60,7 +60,7 @@ static int benchmark(weft_device *device, bool quick, bool json) {
         report_progress(&work, kind, BENCH_KINDS);
         bench_status generated = bench_data_generate(&data, &work);
         bench_trial_begin(trial, bench_weft_runner(device), &work, &data, generated);
-        bench_trials_time(trial, 1, info, quick);
+        bench_trials_time(trial, 1, info, quick ? BENCH_QUICK : BENCH_FULL);
         bench_trial_end(trial, &data);
         report_progress_clear();
         failed |= bench_trial_failed(trial);

@@ -46,8 +46,18 @@ if nvcc.found()
   if cudart.found()
     peers += {'cuda-copy': {'sources': files('cuda/copy.c') + operands, 'dependencies': runtime}}
   endif
-  if cudart.found() and cublas.found()
-    peers += {'cublas': {'sources': files('cuda/cublas.c') + operands, 'dependencies': runtime + cublas}}
+  if cudart.found() and cublas.found() and have_cpp
+    widen = custom_target('widen',
+      input: 'cuda/widen.cu',
+      output: 'widen.o',
+      depend_files: 'cuda/widen.h',
+      command: [nvcc, '-O3', '-Xcompiler', '-fPIC', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    )
+    peers += {'cublas': {
+      'sources': [files('cuda/cublas.c'), operands, widen],
+      'dependencies': runtime + cublas,
+      'link_language': 'cpp',
+    }}
   endif
 
   # cub::DeviceTransform came with CUDA 12.9.
@@ -81,7 +91,9 @@ foreach name, peer : peers
   )
 endforeach
 
-weft_peers = executable('weft-peers', 'catalog.c', 'main.c', 'memory.c', 'row.c',
+weft_peers = executable('weft-peers',
+  'accuracy_set.c', 'builtins_set.c', 'catalog.c', 'distribution.c', 'draw.c', 'main.c', 'matmul_set.c',
+  'memory.c', 'options.c', 'row.c',
   dependencies: [bench_dep, libdl],
   export_dynamic: true,
   link_depends: peer_modules,

@@ -18,6 +18,8 @@ typedef struct peer_table {
     bench_runner runner;
     /* The bytes in use on the whole device, or NaN. May be NULL. */
     double (*memory_in_use)(void);
+    /* Computes in f64 the product whose f32 inputs are loaded. May be NULL. */
+    bench_status (*reference)(const bench_work *work, double *out);
 } peer_table;
 
 WEFT_API extern const peer_table peer_module;

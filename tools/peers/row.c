@@ -6,12 +6,19 @@
 
 #include <math.h>
 
-#define COLUMNS "%-6s  %-14s  %16s  %-13s  %16s  %6s  %6s  %9s  %s\n"
+bench_status row_check_room(const bench_work *work, weft_device *device, size_t contenders) {
+    if (bench_work_fits(work, weft_device_describe(device), contenders))
+        return BENCH_OK;
+    return bench_fail(BENCH_UNSUPPORTED, "too little memory to compare on %zu bytes of operands",
+                      bench_work_total_bytes(work));
+}
 
-void row_measure(row *self, weft_device *device, bench_data *data, bool quick) {
+void row_measure(row *self, weft_device *device, bench_data *data, bench_pace pace) {
     bench_trial *trials = self->trials;
     size_t sides = self->peer->ready ? ROW_SIDES : 1;
-    bench_status generated = bench_data_generate(data, &self->work);
+    bench_status generated = row_check_room(&self->work, device, ROW_SIDES);
+    if (generated == BENCH_OK)
+        generated = bench_data_generate(data, &self->work);
 
     bench_trial_begin(&trials[ROW_WEFT], bench_weft_runner(device), &self->work, data, generated);
     self->extra_bytes = memory_extra_bytes(device, &trials[ROW_WEFT]);
@@ -24,7 +31,7 @@ void row_measure(row *self, weft_device *device, bench_data *data, bool quick) {
             generated = bench_data_reserve(data, &work);
         bench_trial_begin(&trials[ROW_PEER], &self->peer->table->runner, &work, data, generated);
     }
-    bench_trials_time(trials, sides, weft_device_describe(device), quick);
+    bench_trials_time(trials, sides, weft_device_describe(device), pace);
     for (size_t side = 0; side < sides; side++)
         bench_trial_end(&trials[side], data);
 }
@@ -34,29 +41,28 @@ bool row_failed(const row *self) {
            (self->peer->ready && self->trials[ROW_PEER].status == BENCH_ERROR);
 }
 
-static double ratio(const row *self) {
+double row_ratio(const row *self) {
     if (!self->peer->ready)
         return NAN;
     return bench_trial_speed(&self->trials[ROW_WEFT]) / bench_trial_speed(&self->trials[ROW_PEER]);
 }
 
-static double extra_share(const row *self) {
+double row_spread(const row *self) {
+    return fmax(self->trials[ROW_WEFT].spread, self->peer->ready ? self->trials[ROW_PEER].spread : NAN);
+}
+
+double row_extra_share(const row *self) {
     return self->extra_bytes / (double)bench_work_total_bytes(&self->work);
 }
 
-void row_print_titles(void) {
-    printf("\n" COLUMNS, "work", "size (f32)", "Weft", "peer", "peer's speed", "ratio", "spread", "extra mem",
-           "result");
+double row_extra_per_input(const row *self) {
+    size_t inputs = bench_work_bytes(&self->work, BENCH_A) + bench_work_bytes(&self->work, BENCH_B);
+    return self->extra_bytes / (double)inputs;
 }
 
-void row_print(const row *self) {
+void row_print_messages(const row *self) {
     const bench_trial *ours = &self->trials[ROW_WEFT];
     const bench_trial *theirs = self->peer->ready ? &self->trials[ROW_PEER] : NULL;
-    double spread = fmax(ours->spread, theirs ? theirs->spread : NAN);
-    printf(COLUMNS, bench_kind_name(self->work.kind), report_size(&self->work).text, report_speed(ours).text,
-           self->peer->name, theirs ? report_speed(theirs).text : "-",
-           report_number("%.3f", ratio(self)).text, report_number("%.1f%%", 100 * spread).text,
-           report_number("%.2f%%", 100 * extra_share(self)).text, bench_status_name(ours->status));
     if (ours->status != BENCH_OK)
         printf("        Weft: %s\n", ours->message);
     if (theirs && theirs->status != BENCH_OK)
@@ -64,12 +70,12 @@ void row_print(const row *self) {
 }
 
 void row_json(json_writer *json, const row *self) {
-    json_begin_object(json, NULL);
     report_work_json(json, &self->work);
     report_trial_json(json, &self->trials[ROW_WEFT]);
     json_number(json, "extra_bytes", self->extra_bytes);
-    json_number(json, "extra_share", extra_share(self));
-    json_number(json, "ratio", ratio(self));
+    json_number(json, "extra_share", row_extra_share(self));
+    json_number(json, "extra_per_input", row_extra_per_input(self));
+    json_number(json, "ratio", row_ratio(self));
     if (self->peer->ready) {
         json_begin_object(json, "peer");
         json_string(json, "name", self->peer->name);
@@ -78,5 +84,4 @@ void row_json(json_writer *json, const row *self) {
     } else {
         json_null(json, "peer");
     }
-    json_end_object(json);
 }

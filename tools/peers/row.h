@@ -15,14 +15,27 @@ typedef struct row {
     double extra_bytes;
 } row;
 
+/* BENCH_UNSUPPORTED, with a message, if `contenders` sets of the operands are too large for the machine. */
+bench_status row_check_room(const bench_work *work, weft_device *device, size_t contenders);
+
 /* Fills in the rest of a row from its work and its peer. */
-void row_measure(row *self, weft_device *device, bench_data *data, bool quick);
+void row_measure(row *self, weft_device *device, bench_data *data, bench_pace pace);
 
 /* A peer's wrong result is shown, but is not the run's failure. */
 bool row_failed(const row *self);
 
-void row_print_titles(void);
-void row_print(const row *self);
+/* Weft's speed over the peer's, and the larger of their spreads. NaN where there is none. */
+double row_ratio(const row *self);
+double row_spread(const row *self);
+
+/* Weft's extra memory, over the size of all the operands or of the inputs. */
+double row_extra_share(const row *self);
+double row_extra_per_input(const row *self);
+
+/* Prints a line for each side that is not ok. */
+void row_print_messages(const row *self);
+
+/* Writes members into an object that the caller has begun. */
 void row_json(json_writer *json, const row *self);
 
 #endif

@@ -52,8 +52,10 @@ static bench_status open_peer(const weft_device_info *device, char version[PEER_
 
 static void copy_part(bench_part part, void *context) {
     (void)context;
+    const float *from = cpu.arrays[BENCH_A];
+    float *to = cpu.arrays[BENCH_OUT];
     for (size_t i = 0; i < pending; i++)
-        method(cpu.arrays[BENCH_OUT] + part.begin, cpu.arrays[BENCH_A] + part.begin, part.end - part.begin);
+        method(to + part.begin, from + part.begin, part.end - part.begin);
 }
 
 static bench_status start(const bench_work *work) {

@@ -11,21 +11,21 @@ bench_status cpu_open(const weft_device_info *device) {
 }
 
 typedef struct transfer {
-    const float *from;
-    float *to;
+    const char *from;
+    char *to;
 } transfer;
 
 static void transfer_part(bench_part part, void *context) {
     const transfer *job = context;
     if (part.begin < part.end)
-        memcpy(job->to + part.begin, job->from + part.begin, (part.end - part.begin) * sizeof(float));
+        memcpy(job->to + part.begin, job->from + part.begin, part.end - part.begin);
 }
 
 bench_status cpu_load(const bench_work *work, const bench_data *data) {
     bench_status status = bench_data_reserve(&cpu, work);
     /* On many threads, so that the pages are spread over the memory controllers. */
     for (bench_operand input = BENCH_A; input <= BENCH_B && status == BENCH_OK; input++)
-        bench_host_parallel(bench_work_count(work, input), transfer_part,
+        bench_host_parallel(bench_work_bytes(work, input), transfer_part,
                             &(transfer){data->arrays[input], cpu.arrays[input]});
     return status;
 }
@@ -35,8 +35,8 @@ bench_status cpu_poison(const bench_work *work) {
     return BENCH_OK;
 }
 
-bench_status cpu_download(const bench_work *work, float *out) {
-    bench_host_parallel(bench_work_count(work, BENCH_OUT), transfer_part,
+bench_status cpu_download(const bench_work *work, void *out) {
+    bench_host_parallel(bench_work_bytes(work, BENCH_OUT), transfer_part,
                         &(transfer){cpu.arrays[BENCH_OUT], out});
     return BENCH_OK;
 }

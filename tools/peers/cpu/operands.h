@@ -11,7 +11,7 @@ bench_status cpu_open(const weft_device_info *device);
 
 bench_status cpu_load(const bench_work *work, const bench_data *data);
 bench_status cpu_poison(const bench_work *work);
-bench_status cpu_download(const bench_work *work, float *out);
+bench_status cpu_download(const bench_work *work, void *out);
 void cpu_unload(void);
 
 #endif

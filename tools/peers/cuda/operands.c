@@ -54,12 +54,12 @@ bench_status cuda_finish(const bench_work *work) {
 }
 
 bench_status cuda_poison(const bench_work *work) {
-    /* A float with every bit set is a NaN. */
+    /* With every bit set, an element of any type is a NaN. */
     return CUDA_CALL(cudaMemsetAsync, cuda.operands[BENCH_OUT], 0xff, bench_work_bytes(work, BENCH_OUT),
                      cuda.stream);
 }
 
-bench_status cuda_download(const bench_work *work, float *out) {
+bench_status cuda_download(const bench_work *work, void *out) {
     bench_status status = CUDA_CALL(cudaMemcpyAsync, out, cuda.operands[BENCH_OUT],
                                     bench_work_bytes(work, BENCH_OUT), cudaMemcpyDeviceToHost, cuda.stream);
     return status != BENCH_OK ? status : cuda_finish(work);

@@ -22,7 +22,7 @@ void cuda_close(void);
 bench_status cuda_load(const bench_work *work, const bench_data *data);
 bench_status cuda_finish(const bench_work *work);
 bench_status cuda_poison(const bench_work *work);
-bench_status cuda_download(const bench_work *work, float *out);
+bench_status cuda_download(const bench_work *work, void *out);
 void cuda_unload(void);
 
 #endif

@@ -45,4 +45,5 @@ const peer_table peer_module = {
     opencl_close,
     {opencl_load, start, opencl_finish, opencl_poison, opencl_download, opencl_unload},
     nullptr,
+    nullptr,
 };

@@ -93,7 +93,7 @@ bench_status opencl_poison(const bench_work *work) {
                        bench_work_bytes(work, BENCH_OUT), 0, NULL, NULL);
 }
 
-bench_status opencl_download(const bench_work *work, float *out) {
+bench_status opencl_download(const bench_work *work, void *out) {
     return OPENCL_CALL(clEnqueueReadBuffer, opencl.queue, opencl.operands[BENCH_OUT], CL_TRUE, 0,
                        bench_work_bytes(work, BENCH_OUT), out, 0, NULL, NULL);
 }

@@ -30,7 +30,7 @@ void opencl_free(cl_mem *memory);
 bench_status opencl_load(const bench_work *work, const bench_data *data);
 bench_status opencl_finish(const bench_work *work);
 bench_status opencl_poison(const bench_work *work);
-bench_status opencl_download(const bench_work *work, float *out);
+bench_status opencl_download(const bench_work *work, void *out);
 void opencl_unload(void);
 
 WEFT_END_DECLS
