@@ -126,7 +126,9 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
     }
     /* sm_90a code runs on nothing newer. */
     int architecture = device->limits.major * 10 + device->limits.minor;
-    kernel_tier best = architecture == 90 ? TIER_SM_90A : architecture >= 80 ? TIER_SM_80 : TIER_SM_50;
+    kernel_tier best = architecture == 90 && driver.has_hopper_functions ? TIER_SM_90A
+                       : architecture >= 80                              ? TIER_SM_80
+                                                                         : TIER_SM_50;
     device->tier = best < highest_tier ? best : highest_tier;
     module_cache_init(&device->modules);
     *out = device;

@@ -32,12 +32,15 @@ weft_status driver_failure(const char *function, cu_result result) {
                       function, result, text);
 }
 
-/* Gives the first symbol that the library lacks, or NULL. */
+/* Gives the first required symbol that the library lacks, or NULL. */
 static const char *bind_functions(void *library) {
     const char *missing = NULL;
 #define DRIVER_BIND(symbol, ...)                                                                             \
     driver.symbol = (cu_result(*)(__VA_ARGS__))host->library_function(library, #symbol);                     \
     missing = missing || driver.symbol ? missing : #symbol;
+    DRIVER_HOPPER_FUNCTIONS(DRIVER_BIND)
+    driver.has_hopper_functions = !missing;
+    missing = NULL;
     DRIVER_FUNCTIONS(DRIVER_BIND)
     return missing;
 }

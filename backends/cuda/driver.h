@@ -11,6 +11,8 @@ extern const weft_host *host;
 #define DRIVER_MEMBER(symbol, ...) cu_result (*symbol)(__VA_ARGS__);
 extern struct driver {
     DRIVER_FUNCTIONS(DRIVER_MEMBER)
+    DRIVER_HOPPER_FUNCTIONS(DRIVER_MEMBER)
+    bool has_hopper_functions;
     int major, minor; /* the CUDA version that it supports */
 } driver;
 

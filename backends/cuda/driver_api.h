@@ -4,6 +4,7 @@
 #define BACKENDS_CUDA_DRIVER_API_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef unsigned cu_result;
 typedef unsigned long long cu_address;
@@ -30,6 +31,20 @@ typedef struct cu_copy_2d {
     cu_copy_side from, to;
     size_t row_bytes, rows;
 } cu_copy_2d;
+
+typedef struct cu_launch_attribute {
+    unsigned id;
+    _Alignas(8) unsigned values[16];
+} cu_launch_attribute;
+
+typedef struct cu_launch {
+    unsigned grid[3], block[3], shared_bytes;
+    cu_stream stream;
+    cu_launch_attribute *attributes;
+    unsigned attribute_count;
+} cu_launch;
+
+typedef struct tensor_map cu_tensor_map;
 
 /* X(our name, its name in cuda.h, value) */
 #define DRIVER_CONSTANTS(X)                                                                                  \
@@ -58,6 +73,15 @@ typedef struct cu_copy_2d {
     X(ATTRIBUTE_COOPERATIVE, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                                     \
     X(ATTRIBUTE_SHARED_BYTES, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                     \
     X(FUNCTION_SHARED_BYTES, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                             \
+    X(LAUNCH_EARLY, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)                                \
+    X(MAP_16_BITS, CU_TENSOR_MAP_DATA_TYPE_UINT16, 1)                                                        \
+    X(MAP_F32, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 7)                                                           \
+    X(MAP_TF32, CU_TENSOR_MAP_DATA_TYPE_TFLOAT32, 11)                                                        \
+    X(MAP_NO_INTERLEAVE, CU_TENSOR_MAP_INTERLEAVE_NONE, 0)                                                   \
+    X(MAP_SWIZZLE_64, CU_TENSOR_MAP_SWIZZLE_64B, 2)                                                          \
+    X(MAP_SWIZZLE_128, CU_TENSOR_MAP_SWIZZLE_128B, 3)                                                        \
+    X(MAP_FETCH_128, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, 2)                                                  \
+    X(MAP_ZERO_FILL, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, 0)                                                   \
     X(MEMORY_HOST, CU_MEMORYTYPE_HOST, 1)                                                                    \
     X(MEMORY_DEVICE, CU_MEMORYTYPE_DEVICE, 2)                                                                \
     X(PINNED_PORTABLE, CU_MEMHOSTALLOC_PORTABLE, 1)                                                          \
@@ -109,5 +133,11 @@ enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) };
       cu_stream, void **, void **)                                                                           \
     X(cuLaunchCooperativeKernel, cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,    \
       unsigned, cu_stream, void **)
+
+/* New in CUDA 12.0. Without them the driver still starts, and the sm_90a tier is not used. */
+#define DRIVER_HOPPER_FUNCTIONS(X)                                                                           \
+    X(cuLaunchKernelEx, const cu_launch *, cu_function, void **, void **)                                    \
+    X(cuTensorMapEncodeTiled, cu_tensor_map *, unsigned, uint32_t, void *, const uint64_t *,                 \
+      const uint64_t *, const uint32_t *, const uint32_t *, unsigned, unsigned, unsigned, unsigned)
 
 #endif

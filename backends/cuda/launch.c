@@ -27,6 +27,19 @@ weft_status launch_resident(const weft_call *call, const launch *self, void *par
     return result == RESULT_NOT_RESIDENT ? WEFT_OK : driver_status("cuLaunchCooperativeKernel", result);
 }
 
+weft_status launch_early(const weft_call *call, const launch *self, void **arguments) {
+    cu_function function = NULL;
+    TRY(module_kernel(call->device, &self->kernel, &function));
+    cu_launch_attribute early = {LAUNCH_EARLY, {1}};
+    cu_launch grid = {.grid = {(unsigned)self->blocks, 1, 1},
+                      .block = {self->threads, 1, 1},
+                      .shared_bytes = self->shared_bytes,
+                      .stream = call->queue->stream,
+                      .attributes = &early,
+                      .attribute_count = 1};
+    return DRIVER_CALL(call->device, cuLaunchKernelEx, &grid, function, arguments, NULL);
+}
+
 kernel_axes launch_axes(const weft_axes *axes) {
     kernel_axes out = {.count = axes->count, .rank = axes->rank};
     for (int axis = 0; axis < axes->rank; axis++)

@@ -20,6 +20,10 @@ weft_status launch_submit(const weft_call *call, const launch *self, void *param
  * nothing and leaves *launched false. */
 weft_status launch_resident(const weft_call *call, const launch *self, void *params, bool *launched);
 
+/* On TIER_SM_90A. The kernel may start before the one ahead of it has
+ * ended, and must await that itself. */
+weft_status launch_early(const weft_call *call, const launch *self, void **arguments);
+
 kernel_axes launch_axes(const weft_axes *axes);
 kernel_operand launch_operand(const weft_operand *operand, size_t element_bytes);
 

@@ -3,14 +3,21 @@
 
 #include "backends/cuda/driver_api.h"
 #include "check.h"
+#include "kernels/cuda/matmul_wgmma.h"
 
-#define SAME_FIELD(ours, theirs)                                                                             \
-    CHECK(offsetof(cu_copy_2d, ours) == offsetof(CUDA_MEMCPY2D, theirs) &&                                   \
-          sizeof((cu_copy_2d){0}.ours) == sizeof((CUDA_MEMCPY2D){0}.theirs))
+#define SAME_IN(our_type, ours, their_type, theirs)                                                          \
+    CHECK(offsetof(our_type, ours) == offsetof(their_type, theirs) && sizeof(our_type) == sizeof(their_type))
+#define SAME_FIELD(ours, theirs) SAME_IN(cu_copy_2d, ours, CUDA_MEMCPY2D, theirs)
 
 static void structs_agree(void) {
     CHECK_EQUAL(sizeof(cu_uuid), sizeof(CUuuid));
-    CHECK_EQUAL(sizeof(cu_copy_2d), sizeof(CUDA_MEMCPY2D));
+    CHECK_EQUAL(sizeof(cu_tensor_map), sizeof(CUtensorMap));
+    SAME_IN(cu_launch_attribute, values, CUlaunchAttribute, value);
+    SAME_IN(cu_launch, block, CUlaunchConfig, blockDimX);
+    SAME_IN(cu_launch, shared_bytes, CUlaunchConfig, sharedMemBytes);
+    SAME_IN(cu_launch, stream, CUlaunchConfig, hStream);
+    SAME_IN(cu_launch, attributes, CUlaunchConfig, attrs);
+    SAME_IN(cu_launch, attribute_count, CUlaunchConfig, numAttrs);
     SAME_FIELD(from.memory_type, srcMemoryType);
     SAME_FIELD(from.host, srcHost);
     SAME_FIELD(from.device, srcDevice);
@@ -30,6 +37,8 @@ static void constants_agree(void) {
 
 /* From here on the list of functions names the toolkit's structs, which agree with ours. */
 #define cu_uuid CUuuid
+#define cu_launch CUlaunchConfig
+#define cu_tensor_map CUtensorMap
 #define cu_copy_2d CUDA_MEMCPY2D
 
 static void functions_agree(void) {
@@ -37,6 +46,7 @@ static void functions_agree(void) {
     CHECK_THAT(__builtin_types_compatible_p(__typeof__(symbol), cu_result(__VA_ARGS__)), #symbol " differ"   \
                                                                                                  "s");
     DRIVER_FUNCTIONS(SAME_FUNCTION)
+    DRIVER_HOPPER_FUNCTIONS(SAME_FUNCTION)
 }
 
 static void run(const check_case *each) {

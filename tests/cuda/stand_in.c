@@ -1,5 +1,6 @@
 #include "stand_in.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,7 @@ static void *map(size_t bytes) {
     if (start == MAP_FAILED || bytes == 0)
         abort();
     *start = PAGE + bytes;
+    stand_in.largest_allocation = bytes > stand_in.largest_allocation ? bytes : stand_in.largest_allocation;
     stand_in.alive++;
     return (char *)start + PAGE;
 }
@@ -120,13 +122,13 @@ static cu_result find_kernel(cu_function *out, const char *ptx, const char *name
     static size_t used;
     char entry[80];
     snprintf(entry, sizeof entry, ".entry %s(", name);
-    const char *text = strstr(ptx, entry);
+    const char *text = strstr(ptx, entry), *target = strstr(ptx, ".target ") + strlen(".target ");
     if (!text)
         return NOT_FOUND;
     cu_function function = *out = &functions[used++ % (sizeof functions / sizeof *functions)];
     *function = (struct CUfunc_st){.shared_bytes = PLAIN_SHARED_BYTES, .context = current};
     snprintf(function->name, sizeof function->name, "%s", name);
-    snprintf(function->target, sizeof function->target, "%.5s", strstr(ptx, ".target ") + strlen(".target "));
+    snprintf(function->target, sizeof function->target, "%.*s", (int)strcspn(target, "\n"), target);
     function->threads = (unsigned)strtoul(strstr(text, ".maxntid") + strlen(".maxntid"), NULL, 10);
     return RESULT_OK;
 }
@@ -143,10 +145,25 @@ static cu_result launch(cu_function function, unsigned blocks, unsigned threads,
         threads > function->threads || shared_bytes > function->shared_bytes)
         return INVALID_VALUE;
     stand_in.launches++;
+    size_t used = strlen(stand_in.history);
+    snprintf(stand_in.history + used, sizeof stand_in.history - used, "%s.%s ", function->name,
+             function->target);
     stand_in.launched.blocks = blocks;
     memcpy(stand_in.launched.name, function->name, sizeof function->name);
     memcpy(stand_in.launched.target, function->target, sizeof function->target);
     return RESULT_OK;
+}
+
+/* The limits that the Driver API reference gives for a tiled map. */
+static cu_result check_map(const void *map, unsigned type, uint32_t rank, const void *address,
+                           const uint64_t *extents, const uint64_t *strides, const uint32_t *box,
+                           unsigned swizzle) {
+    bool valid = (uintptr_t)map % 64 == 0 && (uintptr_t)address % 16 == 0 &&
+                 box[0] * (type == MAP_16_BITS ? 2 : 4) <= (swizzle == MAP_SWIZZLE_128 ? 128U : 64U);
+    for (uint32_t i = 0; i < rank; i++)
+        valid &= extents[i] > 0 && extents[i] <= UINT64_C(1) << 32 && box[i] > 0 && box[i] <= 256 &&
+                 (i == 0 || (strides[i - 1] % 16 == 0 && strides[i - 1] < UINT64_C(1) << 40));
+    return valid ? RESULT_OK : INVALID_VALUE;
 }
 
 /* The driver's signatures are not ours to trim, and one line for each reads as the table that it is. */
@@ -216,6 +233,15 @@ cu_result cuLaunchCooperativeKernel(cu_function function, unsigned blocks, unsig
                                     unsigned threads, unsigned ty, unsigned tz, unsigned shared,
                                     cu_stream stream, void **args) {
     IN_CONTEXT(stream, result = blocks > threads ? INVALID_VALUE : launch(function, blocks, threads, shared));
+}
+cu_result cuLaunchKernelEx(const cu_launch *grid, cu_function function, void **args, void **more) {
+    IN_CONTEXT(grid->stream, result = launch(function, grid->grid[0], grid->block[0], grid->shared_bytes));
+}
+cu_result cuTensorMapEncodeTiled(cu_tensor_map *map, unsigned type, uint32_t rank, void *address,
+                                 const uint64_t *extents, const uint64_t *strides, const uint32_t *box,
+                                 const uint32_t *steps, unsigned interleave, unsigned swizzle, unsigned fetch,
+                                 unsigned fill) {
+    IN_CONTEXT(NULL, result = check_map(map, type, rank, address, extents, strides, box, swizzle));
 }
 /* clang-format on */
 /* NOLINTEND(misc-unused-parameters) */

@@ -25,13 +25,16 @@ extern struct stand_in {
     /* Kept by the driver */
     unsigned calls, launches, switches;
     int alive; /* contexts, allocations, streams, events and modules */
+    size_t largest_allocation;
     struct {
         char name[64], target[8];
         unsigned blocks;
-    } launched;
+    } launched;         /* the last kernel */
+    char history[4096]; /* the kernels' names, each with its target and a space, until it is full */
 } stand_in;
 
 #define STAND_IN_PROTOTYPE(symbol, ...) cu_result symbol(__VA_ARGS__);
-DRIVER_FUNCTIONS(STAND_IN_PROTOTYPE) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+DRIVER_HOPPER_FUNCTIONS(STAND_IN_PROTOTYPE) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+DRIVER_FUNCTIONS(STAND_IN_PROTOTYPE)        /* NOLINT(readability-inconsistent-declaration-parameter-name) */
 
 #endif

@@ -1,0 +1,169 @@
+/* The frame of the Hopper products: persistent blocks, in which one thread has the copy engine fill a ring
+ * of stages and each other warpgroup multiplies 64 rows of a tile.
+ *
+ * A stage has two barriers. `full` completes when all its bytes have landed, and `empty` when every
+ * multiplying warp is done with it. The ring runs on from one tile into the next, so loads hide the output.
+ * Which block takes a tile does not change its sums, so the bits repeat. */
+#pragma once
+
+#include "hopper.cuh"
+#include "product.cuh"
+
+/* Through a shuffle, so that the compiler knows it to be the same across the warp. Only while every branch
+ * is known to be so does it keep the matrix instructions' operands in uniform registers. */
+DEVICE int warp_in_block() {
+    return __shfl_sync(~0u, threadIdx.x / WARP, 0);
+}
+
+template <int TILE_ROWS, int TILE_COLS, bool IS_SPLIT>
+struct Shape {
+    static constexpr int M = TILE_ROWS, N = TILE_COLS, GROUPS = M / WARPGROUP_ROWS;
+    static constexpr int THREADS = (GROUPS + 1) * WARPGROUP, WARPS = GROUPS * WARPGROUP / WARP;
+    static constexpr bool SPLIT = IS_SPLIT;
+    static constexpr int BOX = SPLIT ? SPLIT_BOX_ROWS : BOX_ROWS;
+    static constexpr int BOX_BYTES = BOX * (SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES);
+    static constexpr int A_BYTES = M / BOX * BOX_BYTES, STAGE_BYTES = A_BYTES + N / BOX * BOX_BYTES;
+    static constexpr int SLOTS = SPLIT ? SPLIT_WARP_SLOTS : WARP_SLOTS;
+    static constexpr int SLOT_ROWS = SPLIT ? SPLIT_PIECE_ROWS : PIECE_ROWS,
+                         SLOT_BYTES = SLOT_ROWS * PIECE_BYTES;
+
+    static DEVICE int slab_depth(const matmul_params &p) {
+        return SPLIT ? SPLIT_SLAB_BYTES / 2 : p.element == ELEMENT_F32 ? SLAB_BYTES / 4 : SLAB_BYTES / 2;
+    }
+};
+
+/* One tile of one part of one batch. */
+template <class Tile>
+struct Item {
+    int row, col, part, batch[2], first_k, slabs;
+
+    DEVICE Item(const wgmma_params &w, uint32_t index) {
+        /* Blocks that run together go down a band of about this many rows first, to share a and b in L2. */
+        constexpr uint32_t BAND_ROWS = 2048;
+        const matmul_params &p = w.product;
+        uint32_t band_tiles = BAND_ROWS / Tile::M;
+        uint32_t rest = index / (w.down * w.across), tile = index - rest * w.down * w.across;
+        uint32_t band = tile / (band_tiles * w.across), in_band = tile - band * band_tiles * w.across;
+        uint32_t height = min(band_tiles, w.down - band * band_tiles), across = in_band / height;
+        row = (band * band_tiles + in_band - across * height) * Tile::M;
+        col = (band % 2 ? w.across - 1 - across : across) * Tile::N; /* turning back finds b still in L2 */
+
+        uint32_t parts = p.parts, inner = p.axes.shape[1];
+        part = rest % parts;
+        batch[0] = rest / parts % inner;
+        batch[1] = rest / parts / inner;
+        first_k = part * static_cast<int>(p.part_k);
+        int depth = min(static_cast<int>(p.part_k), static_cast<int>(p.k) - first_k);
+        slabs = (depth + Tile::slab_depth(p) - 1) / static_cast<uint32_t>(Tile::slab_depth(p));
+    }
+
+    template <class Visit>
+    static DEVICE void for_each(const wgmma_params &w, Visit visit) {
+#pragma unroll 1
+        for (uint32_t index = blockIdx.x; index < w.items; index += gridDim.x)
+            visit(Item(w, index));
+    }
+};
+
+/* A thread's place in the ring. Shared memory holds the stages, the slots, and then the barriers. */
+template <class Tile>
+struct Ring {
+    uint32_t base, barriers, stages, index = 0, lap = 0;
+
+    DEVICE explicit Ring(const wgmma_params &w) : stages(w.stages) {
+        extern __shared__ __align__(1024) uint8_t shared[];
+        base = shared_address(shared);
+        barriers = first_slot(Tile::WARPS);
+    }
+
+    DEVICE uint32_t first_slot(int warp) const {
+        return base + stages * Tile::STAGE_BYTES + warp * Tile::SLOTS * Tile::SLOT_BYTES;
+    }
+
+    DEVICE uint32_t stage() const {
+        return base + index * Tile::STAGE_BYTES;
+    }
+    DEVICE uint32_t full(uint32_t at) const {
+        return barriers + at * 16;
+    }
+    DEVICE uint32_t empty(uint32_t at) const {
+        return full(at) + 8;
+    }
+    DEVICE void await_full() const {
+        barrier_await(full(index), lap);
+    }
+    DEVICE void await_empty() const {
+        barrier_await(empty(index), lap ^ 1);
+    } /* at once, on the first lap */
+
+    DEVICE void release(uint32_t at) const {
+        if (threadIdx.x % WARP == 0)
+            barrier_arrive(empty(at));
+    }
+
+    DEVICE void advance() {
+        if (++index == stages) {
+            index = 0;
+            lap ^= 1;
+        }
+    }
+};
+
+template <class Tile>
+DEVICE Corner corner_of(const wgmma_input &input, const Item<Tile> &item, int line, int k) {
+    bool along_k = Tile::SPLIT || input.along_k;
+    return {along_k ? k : line, along_k ? line : k, 0, input.moves[0] ? item.batch[0] : 0,
+            input.moves[1] ? item.batch[1] : 0};
+}
+
+template <class Tile>
+DEVICE void produce(const wgmma_maps &maps, const wgmma_params &w, Ring<Tile> ring) {
+    Item<Tile>::for_each(w, [&](const Item<Tile> &item) {
+#pragma unroll 1
+        for (int slab = 0; slab < item.slabs; slab++, ring.advance()) {
+            int k = item.first_k + slab * Tile::slab_depth(w.product);
+            uint32_t full = ring.full(ring.index);
+            ring.await_empty();
+            barrier_arrive_expecting(full, Tile::STAGE_BYTES);
+#pragma unroll
+            for (int box = 0; box < Tile::M / Tile::BOX; box++)
+                tensor_load(ring.stage() + box * Tile::BOX_BYTES, maps.a,
+                            corner_of(w.a, item, item.row + box * Tile::BOX, k), full);
+#pragma unroll
+            for (int box = 0; box < Tile::N / Tile::BOX; box++)
+                tensor_load(ring.stage() + Tile::A_BYTES + box * Tile::BOX_BYTES, maps.b,
+                            corner_of(w.b, item, item.col + box * Tile::BOX, k), full);
+        }
+    });
+}
+
+/* Calls consume(ring) in each multiplying warpgroup. */
+template <class Tile, class Consume>
+DEVICE void run_pipeline(const wgmma_maps &maps, const wgmma_params &w, Consume consume) {
+    constexpr int PRODUCER_REGISTERS = 40, CONSUMER_REGISTERS = 232;
+    Ring<Tile> ring(w);
+    if (threadIdx.x < ring.stages) {
+        barrier_init(ring.full(threadIdx.x), 1);
+        barrier_init(ring.empty(threadIdx.x), Tile::WARPS);
+        publish_to_copy_engine();
+    } else if (threadIdx.x == WARP) {
+        tensor_prefetch_map(maps.a);
+        tensor_prefetch_map(maps.b);
+    }
+    __syncthreads();
+    let_next_kernel_start();
+    await_previous_kernel();
+    if (Tile::SPLIT && __any_sync(~0u, is_other_paths_turn(w.product)))
+        return;
+
+    if (warp_in_block() >= Tile::WARPS) {
+        if constexpr (Tile::GROUPS > 1)
+            shrink_registers_to<PRODUCER_REGISTERS>();
+        if (threadIdx.x % WARPGROUP == 0)
+            produce(maps, w, ring);
+    } else {
+        if constexpr (Tile::GROUPS > 1)
+            grow_registers_to<CONSUMER_REGISTERS>();
+        consume(ring);
+    }
+}

@@ -1,0 +1,140 @@
+/* How a warp's 16 rows of sums reach c. They pass, a piece of PIECE_BYTES a row at a time, through slots of
+ * shared memory that no other warp touches. From there the copy engine takes them while the next tile is
+ * being multiplied; or, where c is not fit for that, the warp writes them itself, a row at a time. */
+#pragma once
+
+#include "matmul_wgmma_pipeline.cuh"
+
+template <class Tile>
+struct Outlet {
+    static constexpr int COUNT = Tile::N / 2, ROWS = Tile::SLOT_ROWS, FLOATS = PIECE_BYTES / 4;
+    const tensor_map &map;
+    const wgmma_params &w;
+    uint32_t first_slot, pieces = 0;
+
+    DEVICE Outlet(const wgmma_maps &maps, const wgmma_params &params, const Ring<Tile> &ring)
+        : map(maps.c), w(params), first_slot(ring.first_slot(warp_in_block())) {}
+
+    static DEVICE int lane() {
+        return threadIdx.x % WARP;
+    }
+
+    /* The copy engine's swizzle, which also spreads a column over the banks. */
+    static DEVICE uint32_t place(uint32_t slot, int row, int byte) {
+        return slot + row * PIECE_BYTES + (byte ^ row % 8 * 16);
+    }
+
+    DEVICE uint32_t take_slot() {
+        if (!Tile::SPLIT && lane() == 0)
+            tensor_await_stores<Tile::SLOTS - 1>();
+        __syncwarp();
+        return first_slot + pieces++ % Tile::SLOTS * Tile::SLOT_BYTES;
+    }
+
+    DEVICE void hand_over(uint32_t slot, const Item<Tile> &item, int row, int col) const {
+        publish_to_copy_engine();
+        __syncwarp();
+        if (lane() == 0)
+            tensor_store(map, {col, row, item.part, item.batch[0], item.batch[1]}, slot);
+    }
+
+    template <class C>
+    DEVICE void write_out(uint32_t slot, const Item<Tile> &item, int row, int col) const {
+        const matmul_params &p = w.product;
+        C *c = global<C>(p.c.address) + item.batch[1] * p.c.strides[0] + item.batch[0] * p.c.strides[1] +
+               item.part * p.c_part_stride + row * p.c.row_stride + (col + lane()) * p.c.col_stride;
+        int rows = col + lane() < static_cast<int>(p.n) ? static_cast<int>(p.m) - row : 0;
+        float beta = p.beta, values[ROWS];
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            values[i] = load_shared(place(slot, i, lane() * 4));
+        if (beta != 0) {
+            C old[ROWS] = {}, *from = c;
+#pragma unroll
+            for (int i = 0; i < ROWS; i++, from += p.c.row_stride)
+                if (i < rows)
+                    old[i] = *from;
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                values[i] = fma(beta, widen(old[i]), values[i]);
+        }
+#pragma unroll
+        for (int i = 0; i < ROWS; i++, c += p.c.row_stride)
+            if (i < rows)
+                *c = narrow<C>(values[i]);
+    }
+
+    template <class C>
+    DEVICE void send_halves(const float (&sums)[COUNT], const Item<Tile> &item, int row) {
+#pragma unroll
+        for (int col = 0; col < Tile::N; col += PIECE_BYTES / 2) {
+            uint32_t slot = take_slot();
+#pragma unroll
+            for (int byte = 0; byte < PIECE_BYTES; byte += 32) {
+                const float *eight = &sums[col / 2 + byte / 4];
+                uint32_t pairs[4];
+                for (int i = 0; i < 4; i++)
+                    pairs[i] = narrow_pair<C>(eight[2 * i], eight[2 * i + 1]);
+                store_matrices(place(slot, lane() % 16, byte + lane() / 16 * 16), pairs);
+            }
+            hand_over(slot, item, row, item.col + col);
+        }
+    }
+
+    /* The loop stays rolled, for the code's size, so each piece's registers are picked by a comparison. */
+    DEVICE void send_floats(const float (&sums)[COUNT], const Item<Tile> &item, int row) {
+        constexpr int DOWN = WARP_ROWS / ROWS, PIECES = Tile::N / FLOATS * DOWN;
+#pragma unroll 1
+        for (int piece = 0; piece < PIECES; piece++) {
+            int piece_row = row + piece % DOWN * ROWS, piece_col = item.col + piece / DOWN * FLOATS;
+            if (piece_col >= static_cast<int>(w.product.n))
+                break;
+            uint32_t slot = take_slot();
+#pragma unroll
+            for (int each = 0; each < PIECES; each++) {
+                if (each != piece)
+                    continue;
+#pragma unroll
+                for (int i = 0; i < FLOATS / 8 * (ROWS / 8); i++) {
+                    int eighth = i / (ROWS / 8), lower = i % (ROWS / 8);
+                    const float *two =
+                        &sums[each / DOWN * FLOATS / 2 + eighth * 4 + (each % DOWN + lower) * 2];
+                    store_shared_pair(place(slot, lane() / 4 + lower * 8, eighth * 32 + lane() % 4 * 8),
+                                      two[0], two[1]);
+                }
+            }
+            if (!Tile::SPLIT && w.has_c_map) {
+                hand_over(slot, item, piece_row, piece_col);
+                continue;
+            }
+            __syncwarp();
+            if (Tile::SPLIT || w.product.c_element == ELEMENT_F32)
+                write_out<float>(slot, item, piece_row, piece_col);
+            else if (w.product.c_element == ELEMENT_BF16)
+                write_out<bf16>(slot, item, piece_row, piece_col);
+            else
+                write_out<f16>(slot, item, piece_row, piece_col);
+        }
+    }
+
+    DEVICE void send(float (&sums)[COUNT], const Item<Tile> &item) {
+        int row = item.row + warp_in_block() * WARP_ROWS;
+        float alpha = w.product.alpha;
+        if (row >= static_cast<int>(w.product.m))
+            return;
+        if (alpha != 1)
+            for (float &sum : sums)
+                sum *= alpha;
+        if (Tile::SPLIT || !w.has_c_map || w.product.c_element == ELEMENT_F32)
+            send_floats(sums, item, row);
+        else if (w.product.c_element == ELEMENT_BF16)
+            send_halves<bf16>(sums, item, row);
+        else
+            send_halves<f16>(sums, item, row);
+    }
+
+    /* Shared memory must outlive the stores that read it. */
+    DEVICE void close() const {
+        tensor_await_stores<0>();
+    }
+};
