@@ -1,0 +1,88 @@
+#include "backends/cuda/matmul_mma.h"
+
+#include <stdlib.h>
+
+/* Tensor cores get through about as many bytes of k in a given time whatever the type, so work is counted
+ * in bytes of k for one element of a large tile. */
+enum {
+    TILE_WORK = 256,       /* filling the ring and writing c */
+    PARTIAL_WORK = 512,    /* writing a partial sum and reading it back */
+    LAUNCH_WORK = 8 << 20, /* of one multiprocessor, in the time of a further launch */
+    PART_WORK_MIN = 512,   /* shorter parts are mostly overhead */
+    SPLIT_PRODUCTS = 6,    /* for each value of k */
+    LARGE_TILE_COST = 10,  /* see small_cost */
+    SMALL_TILE_COST = 16,
+    SMALL_SPLIT_TILE_COST = 13
+};
+
+typedef struct plan {
+    const char *stem;
+    const mma_tiling *tile;
+    uint64_t parts;
+    double time; /* of the busiest multiprocessor, in units of work */
+} plan;
+
+static uint64_t count_tiles(const mma_tiling *tile, const matmul_params *p) {
+    return divide_up(p->m, tile->rows) * divide_up(p->n, tile->cols) * p->axes.count;
+}
+
+/* With k whole, or cut so that the tiles fill the GPU once: whichever is sooner done. */
+static plan plan_tiling(const product *self, const char *stem, const mma_tiling *tile, unsigned cost) {
+    const matmul_params *p = &self->params;
+    uint64_t units = (uint64_t)self->call->device->limits.units, tiles = count_tiles(tile, p);
+    uint64_t work = p->k * element_bytes(p->element) * (p->element == ELEMENT_SPLIT ? SPLIT_PRODUCTS : 1);
+    double area = (double)tile->rows * tile->cols, k_work = (double)work * cost / LARGE_TILE_COST;
+    plan best = {stem, tile, 1, (double)divide_up(tiles, units) * area * (k_work + TILE_WORK)};
+
+    for (uint64_t blocks = units; blocks <= units * tile->blocks_per_unit; blocks += units) {
+        uint64_t parts = lesser(blocks / tiles, work / PART_WORK_MIN);
+        if (parts < 2)
+            continue;
+        double each = area * (k_work / (double)parts + TILE_WORK + PARTIAL_WORK);
+        double time = (double)divide_up(tiles * parts, units) * each + LAUNCH_WORK;
+        if (time < best.time)
+            best = (plan){stem, tile, parts, time};
+    }
+    return best;
+}
+
+/* Whether an operand is best copied in runs along k. Only f64 may lack a unit stride. */
+static bool runs_along_k(int64_t k_stride, int64_t other_stride) {
+    return k_stride == 1 || (other_stride != 1 && llabs(k_stride) < llabs(other_stride));
+}
+
+weft_status mma_family_submit(const product *self, const mma_family *family) {
+    static const char *const layouts[2][2] = {{"mn", "mk"}, {"kn", "kk"}};
+    plan large = plan_tiling(self, "mma_large", &family->large, LARGE_TILE_COST);
+    plan small = plan_tiling(self, "mma_small", &family->small, family->small_cost);
+    plan best = large.time <= small.time ? large : small;
+    const mma_tiling *tile = best.tile;
+
+    matmul_params p = parts_begin(self, best.parts, tile->depth_bytes / element_bytes(self->params.element));
+    const char *layout =
+        layouts[runs_along_k(p.a.col_stride, p.a.row_stride)][runs_along_k(p.b.row_stride, p.b.col_stride)];
+    unsigned planes = p.element == ELEMENT_SPLIT ? SPLIT_PLANES : 1;
+    unsigned shared_bytes = tile->stages * planes * (tile->rows + tile->cols) * tile->depth_bytes;
+    launch grid = {.kernel = {family->ptx, best.stem, layout, (int)shared_bytes},
+                   .threads = tile->rows / tile->warp_rows * (tile->cols / tile->warp_cols) * WARP,
+                   .shared_bytes = shared_bytes};
+    uint64_t blocks = count_tiles(tile, &p) * p.parts;
+    for (p.first_block = 0; p.first_block < blocks; p.first_block += grid.blocks) {
+        grid.blocks = lesser(blocks - p.first_block, LAUNCH_BLOCKS_MAX);
+        TRY(launch_submit(self->call, &grid, &p));
+    }
+    return parts_end(self, &p);
+}
+
+weft_status mma_submit(const product *self) {
+    static const mma_family families[] = {
+        [ELEMENT_F16] = {embedded_matmul_mma_f16_sm_80_ptx, {MMA_LARGE}, {MMA_SMALL}, SMALL_TILE_COST},
+        [ELEMENT_BF16] = {embedded_matmul_mma_bf16_sm_80_ptx, {MMA_LARGE}, {MMA_SMALL}, SMALL_TILE_COST},
+        [ELEMENT_F32] = {embedded_matmul_mma_tf32_sm_80_ptx, {MMA_LARGE}, {MMA_SMALL}, SMALL_TILE_COST},
+        [ELEMENT_SPLIT] = {embedded_matmul_mma_split_sm_80_ptx,
+                           {MMA_SPLIT_LARGE},
+                           {MMA_SPLIT_SMALL},
+                           SMALL_SPLIT_TILE_COST},
+    };
+    return mma_family_submit(self, &families[self->params.element]);
+}

@@ -1,0 +1,8 @@
+/* The f16 products; matmul_mma.cuh has the algorithm. */
+#include "matmul_mma.cuh"
+
+using Large = Tiling<f16, 1, MMA_LARGE>;
+using Small = Tiling<f16, 1, MMA_SMALL>;
+
+MMA_KERNELS(mma_large, Large)
+MMA_KERNELS(mma_small, Small)
