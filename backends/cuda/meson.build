@@ -24,6 +24,8 @@ cuda_sources = files(
   'matmul_panels.c',
   'matmul_parts.c',
   'matmul_plain.c',
+  'matmul_thin.c',
+  'matmul_tiled.c',
   'matmul_wgmma.c',
   'memory.c',
   'module.c',

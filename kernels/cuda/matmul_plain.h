@@ -2,17 +2,23 @@
 #ifndef KERNELS_CUDA_MATMUL_PLAIN_H
 #define KERNELS_CUDA_MATMUL_PLAIN_H
 
-/* A tiling is: the rows and columns of c for a block, and for a thread; the values of k in a
- * slab, for a GPU with asynchronous copies; and the blocks that must fit on a multiprocessor. */
+/* A tiling is: the rows and columns of c for a block, and for a thread; the slices of threads that share
+ * out k; the values of k in a slab; and the blocks that must fit on a multiprocessor. */
 
-#define MATMUL_F32_LARGE 128, 256, 16, 8, 8, 1
-#define MATMUL_F32_SMALL 64, 64, 8, 4, 16, 4
-#define MATMUL_F64_LARGE 128, 64, 8, 8, 8, 2
-#define MATMUL_F64_SMALL 32, 32, 4, 4, 16, 4
+/* For sums in f32. */
+#define PLAIN_LARGE 128, 128, 8, 8, 1, 16, 2
+#define PLAIN_MEDIUM 64, 64, 8, 8, 4, 32, 2
+#define PLAIN_SMALL 32, 32, 8, 4, 4, 32, 4
+#define PLAIN_FLAT 16, 64, 4, 8, 4, 32, 4
+
+#define PLAIN_F64_LARGE 128, 64, 8, 8, 1, 16, 2
+#define PLAIN_F64_SMALL 32, 32, 4, 4, 2, 32, 3
 
 enum {
-    MATMUL_STAGES = 3,
-    MATMUL_BASELINE_DEPTH = 8 /* fits 48 KiB, and the registers that stand in for asynchronous copies */
+    PLAIN_STAGES = 3,
+    /* Without asynchronous copies a slab is this many times shorter, to fit 48 KiB and the registers that
+     * stand in for them. */
+    PLAIN_BASELINE_DIVISOR = 2
 };
 
 #endif

@@ -42,14 +42,14 @@ static void launch_rows(gpu self, weft_dtype dtype, const char *line_scan) {
 }
 
 static void launch_products(gpu self, weft_dtype dtype, const char *target) {
-    const size_t sizes[] = {8, 9, 4096, 4095};
+    const size_t sizes[] = {32, 33, 4096, 4095};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         size_t n = sizes[i];
         weft_view a = gpu_matrix(self, 0, dtype, n, n), c = gpu_matrix(self, 1, dtype, n, n);
         CHECK_OK(weft_matmul(self.queue, a, a, c));
-        check_launched(n < 10 ? "matmul_small" : "matmul_large");
+        check_launched(n < 100 ? "matmul_small" : "matmul_large");
         CHECK((strstr(stand_in.launched.name, "packs") != NULL) == (n % 2 == 0));
-        CHECK_TEXT(stand_in.launched.target, target);
+        CHECK_TEXT(stand_in.launched.target, dtype == WEFT_F32 ? target : "sm_50");
     }
 }
 
@@ -115,15 +115,15 @@ static void a_dense_scan_or_reduce_is_one_call_to_the_driver(void) {
     gpu_close(self);
 }
 
-static void more_products_than_a_grid_holds_take_two_launches(void) {
+static void more_products_than_a_grid_has_blocks_share_them(void) {
     gpu self = gpu_open("cuda");
     weft_buffer *results;
     size_t shape[] = {((size_t)1 << 31) + 4, 1, 1};
     CHECK_OK(weft_buffer_create(self.device, shape[0] * sizeof(float), &results));
     weft_view a = weft_broadcast(gpu_matrix(self, 0, WEFT_F32, 1, 1), 3, shape);
     CHECK_OK(weft_matmul(self.queue, a, a, weft_reshape(weft_vector(results, WEFT_F32, shape[0]), 3, shape)));
-    CHECK_EQUAL(stand_in.launches, 2);
-    CHECK_EQUAL(stand_in.launched.blocks, 5);
+    CHECK_EQUAL(stand_in.launches, 1);
+    check_launched("matmul_thin");
     weft_buffer_release(results);
     gpu_close(self);
 }
@@ -137,6 +137,6 @@ const check_case launch_cases[] = {
     CASE(the_variable_never_raises_the_tier),
     CASE(a_grid_that_cannot_be_resident_gives_way_to_the_other_scan),
     CASE(a_dense_scan_or_reduce_is_one_call_to_the_driver),
-    CASE(more_products_than_a_grid_holds_take_two_launches),
+    CASE(more_products_than_a_grid_has_blocks_share_them),
     {0},
 };

@@ -1,41 +1,44 @@
 /* Moving an operand of a product into shared memory, a slab of DEPTH values of k at a time.
  *
- * Both operands are seen as EXTENT x k (so b transposed), and a slab is stored k-major. The first slab is
- * the short one: it starts before k = 0 and is padded with zeros, so that no later load needs a guard.
- * Rows past the operand's edge get values that are valid to read and whose results nobody stores. */
+ * Both operands are seen as EXTENT x k (so b transposed), and a slab is stored k-major and widened. The first
+ * slab is the short one: it starts before k = 0 and is padded with zeros, so that no later load needs a
+ * guard. Rows past the operand's edge get values that are valid to read and whose results nobody stores. */
 #pragma once
 
-#include "memory.cuh"
+#include "matmul_input.cuh"
 
-template <class T>
+template <class In>
 struct Source {
-    T *corner; /* the tile's first row, at k = 0 */
+    const In *corner; /* the tile's first row, at k = 0 */
     int64_t row_stride, k_stride;
     int rows; /* that the operand has in this tile */
 };
 
 /* One access in flight: in the background where the GPU can do that, and otherwise held in registers. */
-template <class T, int COUNT>
+template <class In, int COUNT, class T = sum_of<In>>
 struct Flight {
 #if HAS_ASYNC_COPY
-    DEVICE void start(T *to, const T *from, int valid) {
+    static_assert(sizeof(In) == sizeof(T), "an asynchronous copy cannot widen");
+
+    DEVICE void start(T *to, const In *from, int valid) {
         async_copy<COUNT * sizeof(T)>(shared_address(to), from, valid * sizeof(T));
     }
     DEVICE void land(T *) {}
 #else
-    struct alignas(COUNT * sizeof(T)) Values {
-        T at[COUNT];
-    } held;
+    Run<In, COUNT> held;
 
-    DEVICE void start(T *, const T *from, int valid) {
+    DEVICE void start(T *, const In *from, int valid) {
         if (valid == COUNT)
-            held = *reinterpret_cast<const Values *>(from);
+            held = read_run<COUNT>(from);
         else
             for (int i = 0; i < COUNT; i++)
-                held.at[i] = i < valid ? from[i] : 0;
+                held.at[i] = i < valid ? read_run<1>(from + i).at[0] : In{};
     }
     DEVICE void land(T *to) {
-        *reinterpret_cast<Values *>(to) = held;
+        Run<T, COUNT> wide;
+        for (int i = 0; i < COUNT; i++)
+            wide.at[i] = widen(held.at[i]);
+        *reinterpret_cast<Run<T, COUNT> *>(to) = wide;
     }
 #endif
 };
@@ -45,18 +48,19 @@ template <class T, int EXTENT>
 constexpr int slab_pitch = EXTENT + Pack<T>::size;
 
 /* For an operand whose rows are adjacent and aligned at every k: a pack of rows at a time. */
-template <class T, int EXTENT, int DEPTH, int THREADS>
+template <class In, int EXTENT, int DEPTH, int THREADS>
 struct PackLoader {
+    using T = sum_of<In>;
     static constexpr int N = Pack<T>::size, ACROSS = EXTENT / N, DOWN = THREADS / ACROSS,
                          COUNT = DEPTH / DOWN;
     static constexpr int PITCH = slab_pitch<T, EXTENT>;
     static_assert(COUNT * DOWN == DEPTH);
-    const T *next, *corner;
+    const In *next, *corner;
     int64_t step;
     int place, k, valid;
-    Flight<T, N> flights[COUNT];
+    Flight<In, N> flights[COUNT];
 
-    DEVICE PackLoader(const Source<T> &source, int padding) : corner(source.corner) {
+    DEVICE PackLoader(const Source<In> &source, int padding) : corner(source.corner) {
         int row = threadIdx.x % ACROSS * N;
         k = threadIdx.x / ACROSS;
         place = k * PITCH + row;
@@ -82,17 +86,18 @@ struct PackLoader {
 
 /* For any strides: an element at a time. A warp reads runs of k from a few adjacent rows, which uses
  * whole sectors, or halves of them, whichever of the two is contiguous. */
-template <class T, int EXTENT, int DEPTH, int THREADS>
+template <class In, int EXTENT, int DEPTH, int THREADS>
 struct ElementLoader {
+    using T = sum_of<In>;
     static constexpr int RUN = 8, DOWN = THREADS / RUN, ROWS = EXTENT / DOWN, RUNS = DEPTH / RUN;
     static constexpr int PITCH = slab_pitch<T, EXTENT>;
     static_assert(ROWS * DOWN == EXTENT && RUNS * RUN == DEPTH);
-    const T *next[ROWS], *corner;
+    const In *next[ROWS], *corner;
     int64_t step;
     int place, k;
-    Flight<T, 1> flights[RUNS][ROWS];
+    Flight<In, 1> flights[RUNS][ROWS];
 
-    DEVICE ElementLoader(const Source<T> &source, int padding) : corner(source.corner) {
+    DEVICE ElementLoader(const Source<In> &source, int padding) : corner(source.corner) {
         int row = threadIdx.x / RUN;
         k = threadIdx.x % RUN;
         place = k * PITCH + row;

@@ -1,0 +1,31 @@
+/* The two kinds of plain kernel. matmul_plain.c chooses between them. */
+#ifndef BACKENDS_CUDA_MATMUL_PLAIN_H
+#define BACKENDS_CUDA_MATMUL_PLAIN_H
+
+#include "backends/cuda/product.h"
+
+/* Either takes any product, and does best if m is the shorter side. */
+weft_status tiled_submit(const product *self);
+weft_status thin_submit(const product *self);
+
+/* Whether an input's lines are contiguous, and each starts on a multiple of `count` elements. `along` is the
+ * stride within a line, and `between` that from one of a matrix's `lines` to the next. */
+static inline bool has_aligned_lines(const matmul_params *p, const kernel_operand *input, int64_t along,
+                                     int64_t between, uint64_t lines, size_t count) {
+    size_t size = element_bytes(p->element);
+    int64_t strides = lines > 1 ? between : 0;
+    for (int axis = 0; axis < p->axes.rank && p->axes.count > 1; axis++)
+        strides |= input->strides[axis];
+    return along == 1 && (input->address | (uint64_t)strides * size) % (count * size) == 0;
+}
+
+/* Launches grid.blocks blocks, in as many grids as that takes. `p` is the start of the kernel's argument. */
+static inline weft_status launch_in_grids(const weft_call *call, launch grid, matmul_params *p) {
+    for (uint64_t blocks = grid.blocks; p->first_block < blocks; p->first_block += grid.blocks) {
+        grid.blocks = lesser(blocks - p->first_block, LAUNCH_BLOCKS_MAX);
+        TRY(launch_submit(call, &grid, p));
+    }
+    return WEFT_OK;
+}
+
+#endif

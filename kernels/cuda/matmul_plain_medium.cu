@@ -1,0 +1,6 @@
+/* f32 products of a middling size; matmul_plain.cuh has the algorithm. */
+#include "matmul_plain.cuh"
+
+using Medium = Tiling<float, PLAIN_MEDIUM>;
+
+PLAIN_KERNELS(matmul_medium, Medium)

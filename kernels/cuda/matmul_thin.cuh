@@ -1,0 +1,147 @@
+/* Products that memory bounds: a has few rows, or the matrices are tiny. Nothing is staged, since little is
+ * read twice, and the cache serves that.
+ *
+ * The batches of c are cut into small patches, and a block takes a run of them. The threads of a patch are
+ * its slices, which take turns along k, each summing into registers. Shuffles add the slices of a warp, and
+ * after the one barrier the warps' totals are added from shared memory, both in a fixed order. Rows and
+ * columns past c's edge repeat its last, and nobody stores them. */
+#pragma once
+
+#include "combine.cuh"
+#include "matmul_input.cuh"
+#include "matmul_thin.h"
+
+template <class In, thin_access ACCESS, int PATCH_ROWS, int PATCH_COLS, int STEPS>
+struct Patch {
+    using T = sum_of<In>;
+    static constexpr int ROWS = PATCH_ROWS, COLS = ACCESS == THIN_PACKS_OF_N ? Pack<In>::size : PATCH_COLS;
+    static constexpr int K_RUN = ACCESS == THIN_PACKS_OF_K ? Pack<In>::size : 1;
+    static constexpr int N_RUN = ACCESS == THIN_PACKS_OF_N ? COLS : 1;
+    /* Each round of STEPS is summed from zero, for a smaller error, unless the inputs are far coarser. */
+    static constexpr bool HAS_TWO_LEVELS = sizeof(In) == sizeof(T);
+    T sums[ROWS * COLS] = {};
+
+    struct Step {
+        Run<In, K_RUN> a[ROWS];
+        Run<In, K_RUN * N_RUN> b[COLS / N_RUN];
+
+        DEVICE void multiply_into(T *sums) const {
+#pragma unroll
+            for (int k = 0; k < K_RUN; k++)
+#pragma unroll
+                for (int i = 0; i < ROWS * COLS; i++)
+                    sums[i] =
+                        fma(widen(a[i / COLS].at[k]), widen(b[i % COLS / N_RUN].at[k + i % N_RUN]), sums[i]);
+        }
+    };
+
+    DEVICE void accumulate(const matmul_params &p, const Corner<In> &corner, int rows, int cols, int slice,
+                           int slices) {
+        int64_t a_stride = K_RUN > 1 ? K_RUN : p.a.col_stride, b_stride = K_RUN > 1 ? K_RUN : p.b.row_stride;
+        const In *a[ROWS], *b[COLS / N_RUN];
+        for (int i = 0; i < ROWS; i++)
+            a[i] = corner.a + min(i, rows - 1) * p.a.row_stride + slice * a_stride;
+        for (int j = 0; j < COLS / N_RUN; j++)
+            b[j] = corner.b + min(j, cols - 1) * p.b.col_stride + slice * b_stride;
+#pragma unroll 1
+        for (int64_t left = corner.k / K_RUN - slice; left > 0; left -= STEPS * slices) {
+            int near = min(left, int64_t{INT32_MAX});
+            Step steps[STEPS] = {};
+#pragma unroll
+            for (int s = 0; s < STEPS; s++) {
+                bool real = s == 0 || s * slices < near;
+                for (int j = 0; j < COLS / N_RUN; b[j++] += slices * b_stride)
+                    if (real)
+                        steps[s].b[j] = read_run<K_RUN * N_RUN>(b[j]);
+                for (int i = 0; i < ROWS; a[i++] += slices * a_stride)
+                    if (real)
+                        steps[s].a[i] = read_run<K_RUN>(a[i]);
+            }
+            T round[ROWS * COLS] = {};
+#pragma unroll
+            for (int s = 0; s < STEPS; s++)
+                steps[s].multiply_into(HAS_TWO_LEVELS ? round : sums);
+            if constexpr (HAS_TWO_LEVELS)
+                for (int i = 0; i < ROWS * COLS; i++)
+                    sums[i] += round[i];
+        }
+    }
+};
+
+/* Where a patch lies in c. One past the last has no rows. */
+struct Place {
+    int64_t corner;
+    int rows, cols;
+};
+
+template <class In, thin_access ACCESS, int... SHAPE>
+DEVICE void matmul_thin(const thin_params &q) {
+    using Own = Patch<In, ACCESS, SHAPE...>;
+    using T = typename Own::T;
+    constexpr int ROWS = Own::ROWS, COLS = Own::COLS;
+    const matmul_params &p = q.product;
+    if (is_other_paths_turn(p))
+        return;
+    __shared__ Place places[BLOCK_THREADS];
+    __shared__ T totals[ROWS * COLS][BLOCK_THREADS + WARP / COLS];
+
+    int slices = 1 << q.slice_bits, patches = BLOCK_THREADS >> q.slice_bits, patch_bits = __ffs(patches) - 1;
+    int slice = q.slices_adjoin ? threadIdx.x & (slices - 1) : threadIdx.x >> patch_bits;
+    int patch = q.slices_adjoin ? threadIdx.x >> q.slice_bits : threadIdx.x & (patches - 1);
+    int slice_spacing = q.slices_adjoin ? 1 : patches, patch_spacing = q.slices_adjoin ? slices : 1;
+
+    uint64_t down = (p.m + ROWS - 1) / ROWS, across = (p.n + COLS - 1) / COLS;
+    uint64_t index = (p.first_block + blockIdx.x) * patches + patch, line = index / across;
+    uint64_t matrix = down == 1 ? line : line / down,
+             part = matrix < p.axes.count ? 0 : matrix / p.axes.count;
+    Own own;
+    Place place = {};
+    if (part < p.parts) {
+        uint64_t row = (line - matrix * down) * ROWS, col = (index - line * across) * COLS;
+        Corner<In> corner(p, matrix - part * p.axes.count, part, row, col);
+        place = {corner.c, static_cast<int>(min(p.m - row, uint64_t{ROWS})),
+                 static_cast<int>(min(p.n - col, uint64_t{COLS}))};
+        own.accumulate(p, corner, place.rows, place.cols, slice, slices);
+    }
+
+    int apart = slice_spacing, span = slices * slice_spacing;
+#pragma unroll 1
+    for (; apart < min(span, WARP); apart *= 2)
+        for (T &sum : own.sums)
+            sum += __shfl_xor_sync(WHOLE_WARP, sum, apart);
+    for (int i = 0; i < ROWS * COLS; i++)
+        totals[i][threadIdx.x] = own.sums[i];
+    if (slice == 0)
+        places[patch] = place;
+    __syncthreads();
+
+    /* Neighbouring lanes now take neighbouring columns. */
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < patches * COLS; i += BLOCK_THREADS) {
+        int col = i % COLS, first = i / COLS * patch_spacing;
+        place = places[i / COLS];
+#pragma unroll 1
+        for (int row = 0; row < place.rows && col < place.cols; row++) {
+            const T *terms = totals[row * COLS + col] + first;
+            T sum = terms[0];
+#pragma unroll 1
+            for (int other = apart; other < span; other += apart)
+                sum += terms[other];
+            finish_element(p, place.corner + row * p.c.row_stride + col * p.c.col_stride, sum);
+        }
+    }
+}
+
+#define THIN_KERNEL(name, ...)                                                                               \
+    KERNEL(BLOCK_THREADS, 2) matmul_thin_##name(const thin_params q) {                                       \
+        matmul_thin<__VA_ARGS__>(q);                                                                         \
+    }
+
+#define THIN_KERNELS(In)                                                                                     \
+    THIN_KERNEL(dot, In, THIN_DOT)                                                                           \
+    THIN_KERNEL(row, In, THIN_ROW)                                                                           \
+    THIN_KERNEL(rows, In, THIN_ROWS)                                                                         \
+    THIN_KERNEL(dot_k, In, THIN_DOT_K)                                                                       \
+    THIN_KERNEL(rows_k, In, THIN_ROWS_K)                                                                     \
+    THIN_KERNEL(row_n, In, THIN_ROW_N)                                                                       \
+    THIN_KERNEL(rows_n, In, THIN_ROWS_N)
