@@ -73,7 +73,7 @@ DEVICE void reduce_line(const line_params &p) {
     KERNEL(BLOCK_THREADS) reduce_rows_##name(const rows_params p) {                                          \
         reduce_rows<Op>(p);                                                                                  \
     }                                                                                                        \
-    KERNEL(REDUCE_THREADS, REDUCE_BLOCKS_PER_UNIT) reduce_line_##name(const line_params p) {                 \
+    KERNEL(REDUCE_THREADS) reduce_line_##name(const line_params p) {                                         \
         reduce_line<Op>(p);                                                                                  \
     }
 
