@@ -1,6 +1,8 @@
 #include <weft/copy.h>
 
 #include "check.h"
+#include "convert.h"
+#include "dtype.h"
 #include "error.h"
 #include "overlap.h"
 #include "transfer.h"
@@ -25,21 +27,40 @@ static weft_status check(const weft_queue *queue, const char *name, const weft_v
                          const weft_view *to) {
     TRY(queue_check(queue));
     TRY(check_input(name, source));
-    TRY(check_output("to", to));
-    return check_same_dtype(name, source, "to", to);
+    return check_output("to", to);
 }
 
-static weft_status copy(weft_queue *queue, const weft_view *from, const weft_view *to) {
-    TRY(check(queue, "from", from, to));
+static weft_status match_shapes(weft_view *from, weft_view *to) {
     weft_view source = view_squeeze(*from), target = view_squeeze(*to);
     if (!view_has_shape(&source, target.rank, target.shape))
         return check_fail_shapes("from", from, "to", to,
                                  "the shapes must be equal apart from axes of length 1 (see weft_reshape)");
-    return run(queue, &source, &target);
+    *from = source;
+    *to = target;
+    return WEFT_OK;
+}
+
+static weft_status copy(weft_queue *queue, weft_view *from, weft_view *to) {
+    TRY(check(queue, "from", from, to));
+    TRY(check_same_dtype("from", from, "to", to));
+    TRY(match_shapes(from, to));
+    return run(queue, from, to);
+}
+
+static weft_status convert(weft_queue *queue, weft_view *from, weft_view *to) {
+    TRY(check(queue, "from", from, to));
+    TRY(match_shapes(from, to));
+    TRY(check_supported(queue->device, from->dtype, DTYPES_FLOAT, convert_dtypes(queue->device)));
+    TRY(check_supported(queue->device, to->dtype, DTYPES_FLOAT, convert_dtypes(queue->device)));
+    if (from->dtype == to->dtype || view_count(to) == 0)
+        return run(queue, from, to);
+    queue_begin(queue);
+    return queue_end(queue, convert_anywhere(queue, *from, *to));
 }
 
 static weft_status fill(weft_queue *queue, const weft_view *value, const weft_view *to) {
     TRY(check(queue, "value", value, to));
+    TRY(check_same_dtype("value", value, "to", to));
     if (view_count(value) != 1)
         return FAIL(WEFT_INVALID_ARGUMENT, "value has %zu elements; it must have one (see weft_index)",
                     view_count(value));
@@ -53,4 +74,8 @@ weft_status weft_copy(weft_queue *queue, weft_view from, weft_view to) {
 
 weft_status weft_fill(weft_queue *queue, weft_view value, weft_view to) {
     return error_publish("fill", fill(queue, &value, &to));
+}
+
+weft_status weft_convert(weft_queue *queue, weft_view from, weft_view to) {
+    return error_publish("convert", convert(queue, &from, &to));
 }

@@ -8,7 +8,7 @@
     (WEFT_DTYPE_BIT(WEFT_I32) | WEFT_DTYPE_BIT(WEFT_U32) | WEFT_DTYPE_BIT(WEFT_I64) |                        \
      WEFT_DTYPE_BIT(WEFT_U64) | WEFT_DTYPE_BIT(WEFT_F32) | WEFT_DTYPE_BIT(WEFT_F64))
 
-/* The input types of matmul. */
+/* The types of convert and matmul. */
 #define DTYPES_FLOAT                                                                                         \
     (WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16) | WEFT_DTYPE_BIT(WEFT_F32) |                       \
      WEFT_DTYPE_BIT(WEFT_F64))

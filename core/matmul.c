@@ -1,25 +1,10 @@
-#include <stdlib.h>
-
 #include "check.h"
 #include "dtype.h"
 #include "error.h"
-#include "layout.h"
 #include "operation.h"
 #include "transfer.h"
 #include "view.h"
-
-/* A product's views, all of one rank: the same batch axes, and then a matrix. */
-typedef struct product {
-    weft_view a, b, c;
-} product;
-
-static size_t rows_of(const weft_view *matrix) {
-    return matrix->shape[matrix->rank - 2];
-}
-
-static size_t cols_of(const weft_view *matrix) {
-    return matrix->shape[matrix->rank - 1];
-}
+#include "widen.h"
 
 /* Adds an axis of length 1, with `after` axes behind it. The view's rank is below WEFT_MAX_RANK. */
 static void insert_axis(weft_view *view, int after) {
@@ -90,25 +75,14 @@ static weft_status check_dtypes(const weft_device *device, const weft_view *a, c
                     "with f16 or bf16 inputs",
                     weft_dtype_name(a->dtype), weft_dtype_name(b->dtype), weft_dtype_name(c->dtype));
     return check_supported(device, a->dtype, DTYPES_FLOAT,
-                           device->slots->matmul ? device->offer.matmul_dtypes : 0);
-}
-
-static bool is_column_major(const weft_view *c) {
-    return rows_of(c) > 1 &&
-           (cols_of(c) == 1 || llabs(c->strides[c->rank - 1]) > llabs(c->strides[c->rank - 2]));
+                           device->slots->matmul ? device->offer.matmul_dtypes | widen_dtypes(device) : 0);
 }
 
 static weft_status submit(weft_queue *queue, const operation *op) {
     product p = {*op->inputs[0], *op->inputs[1], *op->out};
-    if (op->strided && is_column_major(&p.c))
-        p = (product){weft_transpose(p.b), weft_transpose(p.a), weft_transpose(p.c)};
-    weft_matmul_task *task = op->task;
-    task->m = rows_of(&p.c);
-    task->n = cols_of(&p.c);
-    task->k = cols_of(&p.a);
-    layout_describe(p.c.rank - 2, 3, (const weft_view *[]){&p.a, &p.b, &p.c}, &task->axes,
-                    (weft_operand *[]){&task->a, &task->b, &task->c});
-    return queue->device->slots->matmul(&queue->call, task);
+    if (widen_dtypes(queue->device) & WEFT_DTYPE_BIT(p.a.dtype))
+        return widen_submit(queue, &p, op->task);
+    return product_submit(queue, p, op->task);
 }
 
 static weft_status multiply(weft_queue *queue, product *p, weft_matmul_task *task) {
@@ -124,7 +98,7 @@ static weft_status multiply(weft_queue *queue, product *p, weft_matmul_task *tas
 /* c = beta c, as a product of zeros. Alpha is -1 because adding -0 changes nothing, and adding 0 does. */
 static weft_status scale(weft_queue *queue, product *p, weft_matmul_task *task) {
     weft_view column = with_matrix(p->a, rows_of(&p->c), 1);
-    TRY(transfer_constant(queue, dtype_identity(task->dtype, WEFT_SUM), &column, &p->a));
+    TRY(transfer_constant(queue, dtype_identity(column.dtype, WEFT_SUM), &column, &p->a));
     p->b = with_matrix(p->a, 1, cols_of(&p->c));
     task->alpha = -1;
     return multiply(queue, p, task);
@@ -155,9 +129,7 @@ static weft_status gemm(weft_queue *queue, double alpha, const weft_view *a, con
     TRY(check_input("b", &p.b));
 
     bool wide = a->dtype == WEFT_F64;
-    weft_matmul_task task = {.dtype = a->dtype,
-                             .c_dtype = c->dtype,
-                             .precision = precision,
+    weft_matmul_task task = {.precision = precision,
                              .alpha = wide ? alpha : round_to_f32(alpha),
                              .beta = wide ? beta : round_to_f32(beta)};
     bool vanishes = task.alpha == 0 || cols_of(&p.a) == 0;

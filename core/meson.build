@@ -2,6 +2,7 @@ core_sources = files(
   'add.c',
   'buffer.c',
   'check.c',
+  'convert.c',
   'copy.c',
   'device.c',
   'dtype.c',
@@ -15,6 +16,7 @@ core_sources = files(
   'overlap.c',
   'plugin.c',
   'pool.c',
+  'product.c',
   'queue.c',
   'registry.c',
   'rows.c',
@@ -22,4 +24,5 @@ core_sources = files(
   'transfer.c',
   'version.c',
   'view.c',
+  'widen.c',
 )

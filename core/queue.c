@@ -64,16 +64,20 @@ void queue_begin(weft_queue *queue) {
     os_lock_take(&queue->turn);
 }
 
+void queue_release_temporaries(weft_queue *queue, const weft_buffer *kept) {
+    while (queue->temporaries != kept) {
+        weft_buffer *temporary = queue->temporaries;
+        queue->temporaries = temporary->next;
+        weft_buffer_release(temporary);
+    }
+}
+
 weft_status queue_end(weft_queue *queue, weft_status status) {
     uint64_t number = queue_current(queue);
     atomic_store_explicit(&queue->submitted, number, memory_order_release);
     if (!plugin_is_asynchronous(queue->device->plugin))
         atomic_store_explicit(&queue->completed, number, memory_order_release);
-    while (queue->temporaries) {
-        weft_buffer *temporary = queue->temporaries;
-        queue->temporaries = temporary->next;
-        weft_buffer_release(temporary);
-    }
+    queue_release_temporaries(queue, NULL);
     os_lock_drop(&queue->turn);
     return status;
 }

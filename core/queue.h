@@ -37,6 +37,9 @@ weft_status queue_check(const weft_queue *queue);
 void queue_begin(weft_queue *queue);
 weft_status queue_end(weft_queue *queue, weft_status status);
 
+/* Releases early the temporaries made since `kept` was the newest. All their work has been submitted. */
+void queue_release_temporaries(weft_queue *queue, const weft_buffer *kept);
+
 /* The number of the operation under way. */
 static inline uint64_t queue_current(const weft_queue *queue) {
     return queue->submitted + 1;

@@ -88,7 +88,7 @@ weft_status device_discover(weft_discovery *discovery) {
         .size = sizeof offer,
         .rank = WEFT_RANK_HOST,
         .flags = WEFT_OFFER_HOST_MEMORY | WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN |
-                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL,
+                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT,
         .name = name,
         .architecture = settings.tier->name,
         .driver = "pthreads",
@@ -101,6 +101,7 @@ weft_status device_discover(weft_discovery *discovery) {
         .scan_dtypes = numbers,
         .reduce_dtypes = numbers,
         .matmul_dtypes = floats,
+        .convert_dtypes = floats | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
     };
     return host->offer(discovery, &offer);
 }

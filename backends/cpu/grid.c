@@ -15,8 +15,10 @@ static void grid_start(grid *out, size_t element_bytes, const weft_axes *axes, s
     out->element_bytes = element_bytes;
     out->repeats = *axes;
     out->operand_count = operand_count;
-    for (size_t i = 0; i < operand_count; i++)
+    for (size_t i = 0; i < operand_count; i++) {
         out->operands[i] = *operands[i];
+        out->operand_bytes[i] = element_bytes;
+    }
 }
 
 /* Makes one of the repeats the columns or the rows, and returns its length. An axis of length 1 remains when
@@ -70,10 +72,9 @@ static bool grid_take_rows(grid *whole) {
     return chosen == closer;
 }
 
-void grid_of_elements(grid *out, size_t element_bytes, const weft_axes *axes, size_t operand_count,
-                      const weft_operand *const *operands) {
-    grid_start(out, element_bytes, axes, operand_count, operands);
-    out->cols = grid_take_axis(out, axes->rank - 1, true);
+static void grid_cut_elements(grid *out) {
+    size_t element_bytes = out->element_bytes;
+    out->cols = grid_take_axis(out, out->repeats.rank - 1, true);
     if (grid_take_rows(out)) {
         /* A square tile, or as much of one as a thin plane allows. */
         size_t area = TRANSPOSE_TILE_BYTES / element_bytes, side = element_bytes > 2 ? 64 : 128;
@@ -84,6 +85,19 @@ void grid_of_elements(grid *out, size_t element_bytes, const weft_axes *axes, si
     } else {
         grid_cut_shares(out, GRID_SHARE_BYTES / element_bytes);
     }
+}
+
+void grid_of_elements(grid *out, size_t element_bytes, const weft_axes *axes, size_t operand_count,
+                      const weft_operand *const *operands) {
+    grid_start(out, element_bytes, axes, operand_count, operands);
+    grid_cut_elements(out);
+}
+
+void grid_of_conversion(grid *out, const weft_axes *axes, const weft_operand *from, size_t from_bytes,
+                        const weft_operand *to, size_t to_bytes) {
+    grid_start(out, to_bytes, axes, 2, (const weft_operand *[]){from, to});
+    out->operand_bytes[0] = from_bytes;
+    grid_cut_elements(out);
 }
 
 void grid_of_rows(grid *out, size_t element_bytes, const weft_axes *axes, size_t length,
@@ -114,8 +128,8 @@ static bool grid_streams(const grid *whole) {
         return false;
     /* In place, the lines are in the cache already. */
     const void *first = operand_plane(out, &whole->repeats, 0, whole->element_bytes).data;
-    for (const weft_operand *in = whole->operands; in != out; in++)
-        if (operand_plane(in, &whole->repeats, 0, whole->element_bytes).data == first)
+    for (size_t i = 0; i + 1 < whole->operand_count; i++)
+        if (operand_plane(&whole->operands[i], &whole->repeats, 0, whole->operand_bytes[i]).data == first)
             return false;
     return true;
 }
@@ -149,8 +163,8 @@ cell grid_cell(const grid *whole, size_t index) {
         .cols = size_min(whole->cell_cols, whole->cols - col),
     };
     for (size_t i = 0; i < whole->operand_count; i++) {
-        plane repeat = operand_plane(&whole->operands[i], &whole->repeats, index, whole->element_bytes);
-        found.planes[i] = plane_from(repeat, row, col, whole->element_bytes);
+        plane repeat = operand_plane(&whole->operands[i], &whole->repeats, index, whole->operand_bytes[i]);
+        found.planes[i] = plane_from(repeat, row, col, whole->operand_bytes[i]);
     }
     return found;
 }

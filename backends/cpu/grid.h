@@ -14,7 +14,8 @@ enum {
 };
 
 typedef struct grid {
-    size_t element_bytes, operand_count;
+    size_t element_bytes; /* of the output, by which the work is measured */
+    size_t operand_count, operand_bytes[GRID_MAX_OPERANDS];
     weft_operand operands[GRID_MAX_OPERANDS];
     weft_axes repeats;
     size_t rows, cols;
@@ -32,6 +33,10 @@ typedef struct cell {
 /* For copy and add: chooses the plane and the cells. The last operand is the output. */
 void grid_of_elements(grid *out, size_t element_bytes, const weft_axes *axes, size_t operand_count,
                       const weft_operand *const *operands);
+
+/* The same for convert, whose operands differ in size. */
+void grid_of_conversion(grid *out, const weft_axes *axes, const weft_operand *from, size_t from_bytes,
+                        const weft_operand *to, size_t to_bytes);
 
 /* For scan and reduce: the columns are the `length` elements of a row. grid_cut must follow. */
 void grid_of_rows(grid *out, size_t element_bytes, const weft_axes *axes, size_t length,

@@ -19,7 +19,12 @@ cpu_elements = {
 # The kernels rely on being inlined and specialised, so even a debug build optimises them. ASan would take
 # minutes over them at -O3, most of it spent tracking the scope of each inlined variable.
 cpu_sanitized = get_option('b_sanitize').contains('address')
-cpu_kernel_options = ['optimization=' + (cpu_sanitized ? '1' : '3')]
+cpu_kernel_build = {
+  'override_options': ['optimization=' + (cpu_sanitized ? '1' : '3')],
+  'include_directories': [public_headers, project_root],
+  'gnu_symbol_visibility': 'hidden',
+  'pic': true,
+}
 cpu_kernel_args = cpu_sanitized ? cc.get_supported_arguments('-fno-sanitize-address-use-after-scope') : []
 # Their accuracy rests on each operation being done as it is written.
 cpu_kernel_args += ['-fno-fast-math', '-ffp-contract=off']
@@ -34,18 +39,19 @@ foreach tier, flags : cpu_tiers
         '-DELEMENT_BITS=@0@'.format(element[1]),
         '-DELEMENT_IS_FLOAT=@0@'.format(element[2]),
       ],
-      override_options: cpu_kernel_options,
-      include_directories: [public_headers, project_root],
-      gnu_symbol_visibility: 'hidden',
-      pic: true,
+      kwargs: cpu_kernel_build,
     )
   endforeach
+  cpu_kernels += static_library('cpu_@0@_convert'.format(tier), '../../kernels/cpu/convert.c',
+    c_args: cpu_kernel_args + flags + ['-DCONVERT=@0@_convert'.format(tier)],
+    kwargs: cpu_kernel_build,
+  )
 endforeach
 
 # All but the entry point, so that the unit tests can link it too.
 cpu_parts = static_library('cpu_parts',
-  'add.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'matmul_plan.c', 'memory.c', 'pool.c',
-  'reduce.c', 'scan.c', 'tier.c', '../../kernels/cpu/copy.c',
+  'add.c', 'convert.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'matmul_plan.c',
+  'memory.c', 'pool.c', 'reduce.c', 'scan.c', 'tier.c', '../../kernels/cpu/copy.c',
   include_directories: [public_headers, project_root],
   dependencies: [threads, libm],
   link_with: cpu_kernels,

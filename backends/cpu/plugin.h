@@ -14,5 +14,6 @@ weft_status add_run(const weft_call *call, const weft_add_task *task);
 weft_status scan_run(const weft_call *call, const weft_scan_task *task);
 weft_status reduce_run(const weft_call *call, const weft_reduce_task *task);
 weft_status matmul_run(const weft_call *call, const weft_matmul_task *task);
+weft_status convert_run(const weft_call *call, const weft_convert_task *task);
 
 #endif

@@ -1,7 +1,8 @@
 #include "backends/cpu/tier.h"
 
-/* The build makes these from kernels/cpu/kernels.c. */
+/* The build makes these from kernels/cpu/kernels.c and convert.c. */
 #define TIER_DECLARE(name)                                                                                   \
+    convert_kernel name##_convert;                                                                           \
     extern const kernel_set name##_i32, name##_u32, name##_i64, name##_u64, name##_f32, name##_f64
 #define TIER_KERNELS(name)                                                                                   \
     {                                                                                                        \
@@ -36,11 +37,11 @@ static bool runs_nowhere(void) {
 
 const tier tiers[TIER_COUNT] = {
 #ifdef __x86_64__
-    {"avx512", avx512_runs_here, TIER_KERNELS(avx512)},
-    {"avx2", avx2_runs_here, TIER_KERNELS(avx2)},
+    {"avx512", avx512_runs_here, TIER_KERNELS(avx512), avx512_convert},
+    {"avx2", avx2_runs_here, TIER_KERNELS(avx2), avx2_convert},
 #else
-    {"avx512", runs_nowhere, {NULL}},
-    {"avx2", runs_nowhere, {NULL}},
+    {"avx512", runs_nowhere, {NULL}, NULL},
+    {"avx2", runs_nowhere, {NULL}, NULL},
 #endif
-    {"portable", runs_everywhere, TIER_KERNELS(portable)},
+    {"portable", runs_everywhere, TIER_KERNELS(portable), portable_convert},
 };

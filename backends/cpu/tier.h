@@ -8,6 +8,7 @@ typedef struct tier {
     const char *name;
     bool (*runs_here)(void);
     const kernel_set *kernels[WEFT_F64 + 1]; /* by weft_dtype */
+    convert_kernel *convert;
 } tier;
 
 /* Best first. The last runs everywhere. */

@@ -52,7 +52,8 @@ enum weft_offer_flag {
     WEFT_OFFER_STRIDED_ADD = 1 << 2,
     WEFT_OFFER_STRIDED_SCAN = 1 << 3,
     WEFT_OFFER_STRIDED_REDUCE = 1 << 4,
-    WEFT_OFFER_STRIDED_MATMUL = 1 << 5
+    WEFT_OFFER_STRIDED_MATMUL = 1 << 5,
+    WEFT_OFFER_STRIDED_CONVERT = 1 << 6
 };
 
 #define WEFT_DTYPE_BIT(dtype) (UINT64_C(1) << (dtype))
@@ -70,6 +71,10 @@ typedef struct weft_offer {
     uint8_t uuid[16];
     /* The WEFT_DTYPE_BITs of the input types that each built-in takes. The core refuses the rest. */
     uint64_t add_dtypes, scan_dtypes, reduce_dtypes, matmul_dtypes;
+    /* The float types that convert takes, any of them to any other. A device that converts between f32 and a
+     * 16-bit type, multiplies f32, and takes strides in both, need not list that type in matmul_dtypes: the
+     * core then widens such products to f32 in panels. */
+    uint64_t convert_dtypes;
 } weft_offer;
 
 typedef struct weft_discovery weft_discovery;
@@ -169,6 +174,13 @@ typedef struct weft_matmul_task {
     weft_operand a, b, c;
 } weft_matmul_task;
 
+/* The two types differ, and `from` and `to` share no byte. */
+typedef struct weft_convert_task {
+    weft_dtype from_dtype, to_dtype;
+    weft_axes axes;
+    weft_operand from, to;
+} weft_convert_task;
+
 /* ---- What the core offers a plugin. The table lives until exit. */
 
 typedef struct weft_host {
@@ -264,6 +276,7 @@ typedef struct weft_backend {
     weft_status (*scan)(const weft_call *call, const weft_scan_task *task);
     weft_status (*reduce)(const weft_call *call, const weft_reduce_task *task);
     weft_status (*matmul)(const weft_call *call, const weft_matmul_task *task);
+    weft_status (*convert)(const weft_call *call, const weft_convert_task *task); /* as copy.h says */
 } weft_backend;
 
 /* The plugin's one export. It keeps `host`, returns a table that lives until exit, and starts no driver. */

@@ -23,7 +23,9 @@ WEFT_API weft_status weft_scan(weft_queue *queue, weft_op op, weft_scan_kind kin
                                weft_view out);
 WEFT_API weft_status weft_reduce(weft_queue *queue, weft_op op, weft_view in, weft_view out);
 
-/* What a product may trade for speed. The shipped backends use plain fused multiply-adds for all three. */
+/* What an f32 product may trade for speed. On cuda, DEFAULT uses tensor cores where that is a gain, with
+ * each input split into three bf16 parts. opencl and cpu use plain fused multiply-adds for all three, except
+ * that cpu's portable tier on x86 multiplies and adds unfused unless asked for IEEE. */
 typedef enum weft_precision {
     WEFT_PRECISION_DEFAULT, /* IEEE's accuracy, range, Infs and NaNs, by the fastest means */
     WEFT_PRECISION_IEEE,    /* f32 by plain fused multiply-adds only */
@@ -32,8 +34,8 @@ typedef enum weft_precision {
 
 /* c = alpha a b + beta c, with BLAS's rules: where beta is 0, c is not read, and where alpha or k is 0,
  * a and b are not. Leading axes are batches, and vectors and missing axes are taken as by NumPy's matmul.
- * f32, f64, and f16 or bf16 inputs summed in f32 and stored as the same type or f32; the shipped backends
- * give WEFT_UNSUPPORTED for f16 and bf16. Except for f64, alpha and beta are first rounded to f32. */
+ * f32, f64, and f16 or bf16 inputs summed in f32 and stored as f32, or rounded once to their own type.
+ * Except for f64, alpha and beta are first rounded to f32. */
 WEFT_API weft_status weft_gemm(weft_queue *queue, double alpha, weft_view a, weft_view b, double beta,
                                weft_view c, weft_precision precision);
 

@@ -127,6 +127,17 @@ typedef struct kernel_set {
     void (*matmul_join)(const matmul_block *block);
 } kernel_set;
 
+/* Dense, of two different float types, and sharing no byte. */
+typedef struct convert_block {
+    weft_dtype from_dtype, to_dtype;
+    const void *from;
+    void *to;
+    size_t count;
+    bool stream; /* `to` may be written around the caches */
+} convert_block;
+
+typedef void convert_kernel(const convert_block *block);
+
 /* The planes share no byte. element_bytes is 1, 2, 4 or 8. With `stream`, `to` may be written around the
  * caches. The same code serves every tier. */
 void copy_plane(size_t element_bytes, size_t rows, size_t cols, plane from, plane to, bool stream);

@@ -18,7 +18,7 @@ static const struct {
     {"view", view_cases},         {"overlap", overlap_cases},     {"blocking", blocking_cases},
     {"pool", pool_cases},         {"fault", fault_cases},         {"process", process_cases},
     {"selector", selector_cases}, {"discovery", discovery_cases}, {"plugin", plugin_cases},
-    {"reuse", reuse_cases},       {"error", error_cases},
+    {"reuse", reuse_cases},       {"error", error_cases},         {"widen", widen_cases},
 };
 
 static char folder[PATH_MAX];

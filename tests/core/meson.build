@@ -10,7 +10,7 @@ libweft_alone = shared_library('weft-alone',
 core_tests = executable('weft-core-tests',
   'main.c', 'rig.c', 'scenario.c',
   'blocking.c', 'discovery.c', 'error.c', 'fault.c', 'overlap.c', 'plugin.c', 'pool.c', 'process.c',
-  'reuse.c', 'selector.c', 'view.c',
+  'reuse.c', 'selector.c', 'view.c', 'widen.c',
   link_with: libweft_alone,
   c_args: [
     '-DPLUGIN_FOLDER="@0@"'.format(test_plugin_folder),

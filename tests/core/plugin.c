@@ -33,6 +33,8 @@ static void check_only_copies(const char *selector) {
     CHECK_FAILS(weft_scan(queue, WEFT_SUM, WEFT_INCLUSIVE, x, x), WEFT_UNSUPPORTED, "scan", selector);
     CHECK_FAILS(weft_reduce(queue, WEFT_SUM, x, weft_index(y, 0, 0)), WEFT_UNSUPPORTED, "reduce", selector);
     CHECK_FAILS(weft_matmul(queue, square, square, square), WEFT_UNSUPPORTED, "matmul", selector);
+    CHECK_FAILS(weft_convert(queue, square, weft_matrix(y.buffer, WEFT_F16, 6, 6)), WEFT_UNSUPPORTED,
+                "convert", selector);
     rig_expect(queue, x, COUNT, -1);
     rig_expect(queue, y, COUNT - 1, 0);
     rig_close();
@@ -46,6 +48,7 @@ static void the_required_slots_are_enough(void) {
 static minimal_control *offer_every_type(minimal_control *plugin) {
     weft_offer *offer = &plugin->offers[0];
     offer->add_dtypes = offer->scan_dtypes = offer->reduce_dtypes = offer->matmul_dtypes = UINT64_MAX;
+    offer->convert_dtypes = UINT64_MAX;
     return plugin;
 }
 

@@ -23,7 +23,8 @@ const char *scenario_choice(const char *selector, uint32_t needs);
 const weft_backend_info *scenario_backend(const char *name);
 
 /* Each list ends with a case that has no name. */
-extern const check_case view_cases[], overlap_cases[], blocking_cases[], pool_cases[], reuse_cases[],
-    fault_cases[], process_cases[], selector_cases[], discovery_cases[], plugin_cases[], error_cases[];
+extern const check_case view_cases[], widen_cases[], overlap_cases[], blocking_cases[], pool_cases[],
+    reuse_cases[], fault_cases[], process_cases[], selector_cases[], discovery_cases[], plugin_cases[],
+    error_cases[];
 
 #endif

@@ -77,6 +77,15 @@ static weft_status run_copy(void *context, weft_dtype dtype, const weft_memory a
     return copy_run(NULL, &task);
 }
 
+/* The arrays hold `dtype`, so no type of the task may be wider. */
+static weft_status run_convert(void *context, weft_dtype dtype, const weft_memory arrays[ARRAYS]) {
+    (void)dtype;
+    weft_convert_task *task = context;
+    task->from.memory = arrays[0];
+    task->to.memory = arrays[OUT];
+    return convert_run(NULL, task);
+}
+
 static weft_status run_add(void *context, weft_dtype dtype, const weft_memory arrays[ARRAYS]) {
     weft_add_task *task = context;
     task->dtype = dtype;
@@ -128,6 +137,20 @@ static void copy_and_add(void **state) {
         for (size_t element_bytes = 0; element_bytes <= 2; element_bytes++)
             assert_same_bits(run_copy, &(weft_copy_task){element_bytes, axes, in, dense});
         assert_same_bits(run_add, &(weft_add_task){.axes = axes, .a = in, .b = dense, .out = dense});
+    }
+}
+
+static void conversions(void **state) {
+    (void)state;
+    const weft_dtype types[] = {WEFT_F16, WEFT_BF16, WEFT_F32, WEFT_F64};
+    weft_convert_task task = {.axes = {2, ELEMENTS - 2, {2, ELEMENTS / 2 - 1}},
+                              .from.strides = {ELEMENTS / 2, 1},
+                              .to.strides = {ELEMENTS / 2 - 1, 1}};
+    for (size_t i = 0; i < COUNT(types) * COUNT(types); i++) {
+        task.from_dtype = types[i / COUNT(types)];
+        task.to_dtype = types[i % COUNT(types)];
+        if (task.from_dtype != task.to_dtype)
+            assert_same_bits_as(WEFT_F64, run_convert, &task);
     }
 }
 
@@ -197,6 +220,7 @@ static int setup(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copy_and_add),
+        cmocka_unit_test(conversions),
         cmocka_unit_test(scan_and_reduce),
         cmocka_unit_test(products),
     };

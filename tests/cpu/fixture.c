@@ -38,6 +38,11 @@ static weft_status host_scratch(const weft_call *call, size_t bytes, weft_memory
     return WEFT_OK;
 }
 
+/* Only conversions ask. */
+static size_t host_dtype_size(weft_dtype dtype) {
+    return dtype == WEFT_F64 ? 8 : dtype == WEFT_F32 ? 4 : 2;
+}
+
 size_t fixture_release(void) {
     while (scratch_count)
         memory_free(NULL, (weft_memory)scratch_blocks[--scratch_count], 0);
@@ -57,6 +62,7 @@ weft_status fixture_discover(const char *tier_name, const char *threads) {
         .fail = host_fail,
         .offer = host_offer,
         .scratch = host_scratch,
+        .dtype_size = host_dtype_size,
     };
     variable_set("WEFT_CPU_TIER", tier_name);
     variable_set("WEFT_CPU_THREADS", threads);

@@ -57,9 +57,7 @@ static void destroy(weft_view view) {
     weft_buffer_release(view.buffer);
 }
 
-static weft_view create_random(sequence *pattern, size_t count) {
-    for (size_t i = 0; i < PERIOD; i++)
-        pattern->values[i] = (uint32_t)random_bits();
+static weft_view create_periodic(const sequence *pattern, size_t count) {
     weft_view view = create(WEFT_U32, count), period = suite_upload(pattern->values, PERIOD);
     weft_view rows = weft_matrix(view.buffer, WEFT_U32, count / PERIOD, PERIOD);
     size_t rest = count % PERIOD;
@@ -67,6 +65,12 @@ static weft_view create_random(sequence *pattern, size_t count) {
     CHECK_OK(weft_copy(suite.queue, weft_slice(period, 0, 0, rest), weft_slice(view, 0, count - rest, rest)));
     weft_buffer_release(period.buffer);
     return view;
+}
+
+static weft_view create_random(sequence *pattern, size_t count) {
+    for (size_t i = 0; i < PERIOD; i++)
+        pattern->values[i] = (uint32_t)random_bits();
+    return create_periodic(pattern, count);
 }
 
 /* Both ends, either side of each large power of two, and some at random. */
@@ -176,6 +180,24 @@ static void add_and_copy_past_2_32(void) {
     add_and_copy(PAST(32));
 }
 
+/* Each word is two f16s that are not NaNs. */
+static void convert_past_2_32(void) {
+    size_t count = PAST(31);
+    require(2, count);
+    for (size_t i = 0; i < PERIOD; i++) {
+        first.values[i] = (uint32_t)random_bits() & 0xFBFFFBFF;
+        want.values[i] = (uint32_t)(element_convert(WEFT_F16, WEFT_BF16, first.values[i] >> 16) << 16 |
+                                    element_convert(WEFT_F16, WEFT_BF16, first.values[i]));
+    }
+    want.step = 0;
+    weft_view x = create_periodic(&first, count), y = create(WEFT_U32, count);
+    CHECK_OK(weft_convert(suite.queue, weft_vector(x.buffer, WEFT_F16, 2 * count),
+                          weft_vector(y.buffer, WEFT_BF16, 2 * count)));
+    expect("conversion", y, &want);
+    destroy(x);
+    destroy(y);
+}
+
 static void check_tenths(float got, size_t terms) {
     double exact = (double)terms * 0.1F;
     double ulps = fabs(got - exact) / (nextafterf((float)exact, INFINITY) - (float)exact);
@@ -231,5 +253,6 @@ const check_case large_cases[] = {
     CASE(add_and_copy_past_2_31),
     CASE(fill_scan_and_reduce_past_2_32),
     CASE(add_and_copy_past_2_32),
+    CASE(convert_past_2_32),
     {0},
 };

@@ -18,7 +18,7 @@ static const char usage[] =
     "  --only      the cases whose SUBJECT/NAME contains this shell pattern\n"
     "  --peer      the other device, instead of cpu and the backend's next one\n"
     "  --required  fail, instead of exiting with 77, if there is no such device\n"
-    "  --lacks-16-bit  the device must refuse weft_convert and 16-bit products\n";
+    "  --lacks-16-bit  the device must refuse f16 and bf16 products\n";
 
 static const char *const size_names[] = {"tiny", "normal", "large"};
 
@@ -27,23 +27,15 @@ static const struct {
     const check_case *cases;
     suite_size smallest;
 } subjects[] = {
-    {"device", device_cases, SUITE_TINY},
-    {"copy", copy_cases, SUITE_TINY},
-    {"add", add_cases, SUITE_TINY},
-    {"scan", scan_cases, SUITE_TINY},
-    {"reduce", reduce_cases, SUITE_TINY},
-    {"matmul", matmul_cases, SUITE_TINY},
-    {"gemm", gemm_cases, SUITE_TINY},
-    {"accuracy", accuracy_cases, SUITE_TINY},
-    {"queue", queue_cases, SUITE_TINY},
-    {"buffer", buffer_cases, SUITE_TINY},
-    {"thread", thread_cases, SUITE_TINY},
-    {"refusal", refusal_cases, SUITE_TINY},
-    {"tensor", tensor_cases, SUITE_TINY},
-    {"half", half_cases, SUITE_TINY},
-    {"split", split_cases, SUITE_TINY},
-    {"large", large_cases, SUITE_LARGE},
-    {"workspace", workspace_cases, SUITE_LARGE},
+    {"device", device_cases, SUITE_TINY},     {"copy", copy_cases, SUITE_TINY},
+    {"convert", convert_cases, SUITE_TINY},   {"add", add_cases, SUITE_TINY},
+    {"scan", scan_cases, SUITE_TINY},         {"reduce", reduce_cases, SUITE_TINY},
+    {"matmul", matmul_cases, SUITE_TINY},     {"gemm", gemm_cases, SUITE_TINY},
+    {"accuracy", accuracy_cases, SUITE_TINY}, {"queue", queue_cases, SUITE_TINY},
+    {"buffer", buffer_cases, SUITE_TINY},     {"thread", thread_cases, SUITE_TINY},
+    {"refusal", refusal_cases, SUITE_TINY},   {"tensor", tensor_cases, SUITE_TINY},
+    {"half", half_cases, SUITE_TINY},         {"split", split_cases, SUITE_TINY},
+    {"large", large_cases, SUITE_LARGE},      {"workspace", workspace_cases, SUITE_LARGE},
 };
 
 static struct {

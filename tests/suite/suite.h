@@ -18,7 +18,7 @@ typedef struct suite_target {
 
 typedef struct suite_state {
     suite_size size;
-    bool lacks_16_bit; /* the device must refuse conversions and 16-bit products, instead of doing them */
+    bool lacks_16_bit; /* the device must refuse 16-bit products, instead of doing them */
     const weft_device_info *info;
     weft_device *device;
     weft_queue *queue;
@@ -53,8 +53,9 @@ uint32_t *suite_random_words(size_t count);
 uint32_t *suite_running_sums(const uint32_t *values, size_t count);
 
 /* Each list ends with a case that has no name. */
-extern const check_case device_cases[], copy_cases[], add_cases[], scan_cases[], reduce_cases[],
-    accuracy_cases[], matmul_cases[], gemm_cases[], queue_cases[], buffer_cases[], thread_cases[],
-    refusal_cases[], large_cases[], tensor_cases[], half_cases[], split_cases[], workspace_cases[];
+extern const check_case device_cases[], copy_cases[], convert_cases[], add_cases[], scan_cases[],
+    reduce_cases[], accuracy_cases[], matmul_cases[], gemm_cases[], queue_cases[], buffer_cases[],
+    thread_cases[], refusal_cases[], large_cases[], tensor_cases[], half_cases[], split_cases[],
+    workspace_cases[];
 
 #endif

@@ -26,6 +26,20 @@ void verify_fill(weft_view value, weft_view to) {
     scene_verify(SAME_BITS);
 }
 
+void verify_convert(weft_view from, weft_view to) {
+    scene_upload("convert", (weft_view[]){from, to}, 2);
+    const void *source = scene_before(&from);
+    void *result = scene_after(&to);
+    bool copies = from.dtype == to.dtype;
+    for (size_t i = 0, count = layout_count(&to); i < count; i++) {
+        uint64_t bits = element_load(from.dtype, source, layout_at(&from, i));
+        element_store(to.dtype, result, layout_at(&to, i),
+                      copies ? bits : element_convert(from.dtype, to.dtype, bits));
+    }
+    CHECK_OK(weft_convert(suite.queue, from, to));
+    scene_verify(copies ? SAME_BITS : SAME_BITS_OR_NAN);
+}
+
 void verify_add(weft_view a, weft_view b, weft_view out) {
     scene_upload("add", (weft_view[]){a, b, out}, 3);
     const void *left = scene_before(&a), *right = scene_before(&b);

@@ -7,6 +7,7 @@
 
 void verify_copy(weft_view from, weft_view to);
 void verify_fill(weft_view value, weft_view to);
+void verify_convert(weft_view from, weft_view to);
 void verify_add(weft_view a, weft_view b, weft_view out);
 void verify_scan(weft_op op, weft_scan_kind kind, weft_view in, weft_view out);
 void verify_reduce(weft_op op, weft_view in, weft_view out);

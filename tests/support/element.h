@@ -46,7 +46,7 @@ static inline void element_store(weft_dtype dtype, void *base, size_t at, uint64
     }
 }
 
-/* These two are for the float types. */
+/* These three are for the float types. */
 static inline double element_to_real(weft_dtype dtype, uint64_t bits) {
     if (element_size(dtype) == 2)
         return half_to_real(dtype, (uint16_t)bits);
@@ -67,6 +67,10 @@ static inline uint64_t element_from_real(weft_dtype dtype, double value) {
     memcpy(&low, &narrow, sizeof low);
     memcpy(&bits, &value, sizeof bits);
     return dtype == WEFT_F32 ? low : bits;
+}
+
+static inline uint64_t element_convert(weft_dtype from, weft_dtype to, uint64_t bits) {
+    return element_from_real(to, element_to_real(from, bits));
 }
 
 static inline uint64_t element_identity(weft_dtype dtype, weft_op op) {

@@ -59,9 +59,10 @@ static weft_status discover(weft_discovery *discovery) {
         weft_offer *offer = &devices[i].offer;
         *offer = work_offer(i, "Asynchronous test device");
         work_offer_f64(offer);
-        work_offer_16_bit(offer);
+        /* The core is left to widen bf16. */
+        offer->matmul_dtypes |= WEFT_DTYPE_BIT(WEFT_F16);
         offer->flags = WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN | WEFT_OFFER_STRIDED_REDUCE |
-                       WEFT_OFFER_STRIDED_MATMUL;
+                       WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT;
         if (async.memory_bytes)
             offer->memory_bytes = offer->max_buffer_bytes = async.memory_bytes;
         status = driver_host->offer(discovery, offer);

@@ -33,6 +33,11 @@ static void copy(const weft_view *from, const weft_view *to) {
                to->shape[last] * size);
 }
 
+static void convert(const weft_view *from, const weft_view *to) {
+    for (size_t i = 0, count = work_count(to); i < count; i++)
+        store(to, i, element_convert(from->dtype, to->dtype, load(from, i)));
+}
+
 /* A float sum carries its rounding errors along. */
 typedef struct total {
     uint64_t bits;
@@ -105,6 +110,7 @@ void work_run(const work *self) {
         memset(self->scratch[i]->data, 0xEE, self->scratch[i]->bytes);
     switch (self->kind) {
     case WORK_COPY: copy(&self->in[0], &self->out); break;
+    case WORK_CONVERT: convert(&self->in[0], &self->out); break;
     case WORK_ADD: add(&self->in[0], &self->in[1], &self->out); break;
     case WORK_MATMUL: matmul(self); break;
     default: scan_or_reduce(self);
@@ -123,7 +129,9 @@ weft_offer work_offer(uint32_t ordinal, const char *name) {
                         .add_dtypes = numbers,
                         .scan_dtypes = numbers,
                         .reduce_dtypes = numbers,
-                        .matmul_dtypes = WEFT_DTYPE_BIT(WEFT_F32)};
+                        .matmul_dtypes = WEFT_DTYPE_BIT(WEFT_F32),
+                        .convert_dtypes =
+                            WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16) | WEFT_DTYPE_BIT(WEFT_F32)};
 }
 
 void work_offer_f64(weft_offer *offer) {
@@ -132,8 +140,5 @@ void work_offer_f64(weft_offer *offer) {
     offer->scan_dtypes |= WEFT_DTYPE_BIT(WEFT_F64);
     offer->reduce_dtypes |= WEFT_DTYPE_BIT(WEFT_F64);
     offer->matmul_dtypes |= WEFT_DTYPE_BIT(WEFT_F64);
-}
-
-void work_offer_16_bit(weft_offer *offer) {
-    offer->matmul_dtypes |= WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16);
+    offer->convert_dtypes |= WEFT_DTYPE_BIT(WEFT_F64);
 }

@@ -88,9 +88,10 @@ static void check_apart(const work *task, const weft_view *in, bool may_be_out) 
     if (!written)
         abort();
     for (size_t i = 0, count = work_count(out); i < count; i++)
-        written[layout_at(out, i)] = true;
+        memset(written + layout_at(out, i) * element_size(out->dtype), true, element_size(out->dtype));
     for (size_t i = 0, count = work_count(in); i < count; i++)
-        GUARANTEED(!written[layout_at(in, i)]);
+        GUARANTEED(
+            !memchr(written + layout_at(in, i) * element_size(in->dtype), true, element_size(in->dtype)));
     free(written);
 }
 
@@ -101,6 +102,7 @@ static void check_built_in(const weft_call *call, const work *task, uint32_t str
     GUARANTEED(strided || is_dense(&task->out));
     GUARANTEED((unsigned)task->op <= WEFT_MAX && (unsigned)task->scan_kind <= WEFT_EXCLUSIVE);
     for (size_t i = 0; i < 2 && task->in[i].host; i++) {
+        GUARANTEED(dtypes & WEFT_DTYPE_BIT(task->in[i].dtype));
         GUARANTEED(strided || is_dense(&task->in[i]));
         check_apart(task, &task->in[i], task->kind == WORK_ADD || task->kind == WORK_SCAN);
     }
@@ -165,7 +167,20 @@ static weft_status scan(const weft_call *call, const weft_scan_task *task) {
     return driver_submit(call, "scan", &job);
 }
 
-/* Also asks for scratch memory, which work_run scribbles on. */
+/* work_run scribbles on the scratch memory. */
+static weft_status submit_with_scratch(const weft_call *call, const char *slot, work *job) {
+    for (size_t i = 0; i < 2; i++) {
+        weft_memory memory;
+        weft_status status = driver_host->scratch(call, SCRATCH_BYTES, &memory);
+        if (status != WEFT_OK)
+            return status;
+        job->scratch[i] = job->uses[job->use_count++] = store_find(driver_offer(call)->ordinal, memory);
+        GUARANTEED(job->scratch[i]->bytes >= SCRATCH_BYTES);
+    }
+    GUARANTEED(job->scratch[0] != job->scratch[1]);
+    return driver_submit(call, slot, job);
+}
+
 static weft_status reduce(const weft_call *call, const weft_reduce_task *task) {
     check_axes(&task->axes, (const weft_operand *[]){&task->in, &task->out}, 2);
     weft_view in = repeats(task->dtype, &task->axes, &task->in);
@@ -173,16 +188,7 @@ static weft_status reduce(const weft_call *call, const weft_reduce_task *task) {
     job.in[0] = resolve(call, &job, task->in.memory, append(in, task->length, task->in.col_stride));
     job.out = resolve(call, &job, task->out.memory, repeats(task->dtype, &task->axes, &task->out));
     check_built_in(call, &job, WEFT_OFFER_STRIDED_REDUCE, driver_offer(call)->reduce_dtypes);
-    for (size_t i = 0; i < 2; i++) {
-        weft_memory memory;
-        weft_status status = driver_host->scratch(call, SCRATCH_BYTES, &memory);
-        if (status != WEFT_OK)
-            return status;
-        job.scratch[i] = job.uses[job.use_count++] = store_find(driver_offer(call)->ordinal, memory);
-        GUARANTEED(job.scratch[i]->bytes >= SCRATCH_BYTES);
-    }
-    GUARANTEED(job.scratch[0] != job.scratch[1]);
-    return driver_submit(call, "reduce", &job);
+    return submit_with_scratch(call, "reduce", &job);
 }
 
 static bool is_f32(double value) {
@@ -204,7 +210,18 @@ static weft_status matmul(const weft_call *call, const weft_matmul_task *task) {
     job.in[1] = resolve(call, &job, task->b.memory, matrices(task->dtype, axes, &task->b, task->k, task->n));
     job.out = resolve(call, &job, task->c.memory, matrices(task->c_dtype, axes, &task->c, task->m, task->n));
     check_built_in(call, &job, WEFT_OFFER_STRIDED_MATMUL, driver_offer(call)->matmul_dtypes);
-    return driver_submit(call, "matmul", &job);
+    bool would_cut_k = task->k > task->m * task->n;
+    return would_cut_k ? submit_with_scratch(call, "matmul", &job) : driver_submit(call, "matmul", &job);
+}
+
+static weft_status convert(const weft_call *call, const weft_convert_task *task) {
+    GUARANTEED(task->from_dtype != task->to_dtype);
+    check_axes(&task->axes, (const weft_operand *[]){&task->from, &task->to}, 2);
+    work job = {.kind = WORK_CONVERT};
+    job.in[0] = resolve(call, &job, task->from.memory, repeats(task->from_dtype, &task->axes, &task->from));
+    job.out = resolve(call, &job, task->to.memory, repeats(task->to_dtype, &task->axes, &task->to));
+    check_built_in(call, &job, WEFT_OFFER_STRIDED_CONVERT, driver_offer(call)->convert_dtypes);
+    return driver_submit(call, "convert", &job);
 }
 
 void contract_install(weft_backend *table) {
@@ -215,4 +232,5 @@ void contract_install(weft_backend *table) {
     table->scan = scan;
     table->reduce = reduce;
     table->matmul = matmul;
+    table->convert = convert;
 }

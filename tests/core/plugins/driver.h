@@ -34,7 +34,7 @@ allocation *store_find_pinned(const void *address);
 
 /* ---- contract.c */
 
-typedef enum work_kind { WORK_COPY, WORK_ADD, WORK_SCAN, WORK_REDUCE, WORK_MATMUL } work_kind;
+typedef enum work_kind { WORK_COPY, WORK_CONVERT, WORK_ADD, WORK_SCAN, WORK_REDUCE, WORK_MATMUL } work_kind;
 
 #define WORK_MAX_USES 5
 
@@ -57,10 +57,9 @@ void contract_install(weft_backend *table);
 void work_run(const work *self);
 size_t work_count(const weft_view *view);
 
-/* An offer of all the built-ins, with neither flags nor f64. */
+/* An offer of all the built-ins, with no flags, no f64 and no 16-bit products. */
 weft_offer work_offer(uint32_t ordinal, const char *name);
 void work_offer_f64(weft_offer *offer);
-void work_offer_16_bit(weft_offer *offer);
 
 /* ---- Each plugin's own */
 
