@@ -80,7 +80,7 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
         .ordinal = (uint32_t)ordinal,
         .rank = WEFT_RANK_NATIVE_GPU,
         .flags = WEFT_OFFER_GPU | WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN |
-                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL,
+                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT,
         .name = name,
         .architecture = architecture,
         .driver = version,
@@ -94,6 +94,7 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
         .scan_dtypes = ARITHMETIC_DTYPES,
         .reduce_dtypes = ARITHMETIC_DTYPES,
         .matmul_dtypes = FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
+        .convert_dtypes = FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
     };
     memcpy(offer.uuid, uuid.bytes, sizeof offer.uuid);
     return host->offer(discovery, &offer);

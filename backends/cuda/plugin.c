@@ -32,6 +32,7 @@ static const weft_backend table = {
     .scan = scan_submit,
     .reduce = reduce_submit,
     .matmul = matmul_submit,
+    .convert = convert_submit,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {

@@ -29,6 +29,7 @@ weft_status event_elapsed(weft_backend_device *device, weft_backend_event *start
                           double *seconds);
 
 weft_status copy_submit(const weft_call *call, const weft_copy_task *task);
+weft_status convert_submit(const weft_call *call, const weft_convert_task *task);
 weft_status add_submit(const weft_call *call, const weft_add_task *task);
 weft_status scan_submit(const weft_call *call, const weft_scan_task *task);
 weft_status reduce_submit(const weft_call *call, const weft_reduce_task *task);
