@@ -7,12 +7,12 @@
 enum {
     TILE_WORK = 256,       /* filling the ring and writing c */
     PARTIAL_WORK = 512,    /* writing a partial sum and reading it back */
-    LAUNCH_WORK = 8 << 20, /* of one multiprocessor, in the time of a further launch */
+    LAUNCH_WORK = 6 << 20, /* of one multiprocessor, in the time of a further launch */
     PART_WORK_MIN = 512,   /* shorter parts are mostly overhead */
     SPLIT_PRODUCTS = 6,    /* for each value of k */
     LARGE_TILE_COST = 10,  /* see small_cost */
-    SMALL_TILE_COST = 16,
-    SMALL_SPLIT_TILE_COST = 13
+    SMALL_TILE_COST = 14,
+    SMALL_SPLIT_TILE_COST = 12
 };
 
 typedef struct plan {

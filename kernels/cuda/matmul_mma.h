@@ -5,9 +5,9 @@
 /* A tiling is: the rows and columns of c for a block, and for a warp; the bytes along k of each plane of a
  * slab; the slabs in the ring; and the blocks that must fit in a multiprocessor's registers. */
 
-#define MMA_LARGE 128, 128, 64, 64, 64, 3, 2
-#define MMA_SMALL 64, 64, 32, 32, 128, 3, 4
-#define MMA_SPLIT_LARGE 128, 128, 64, 32, 64, 2, 1
+#define MMA_LARGE 128, 256, 64, 64, 64, 4, 1
+#define MMA_SMALL 64, 128, 32, 64, 64, 4, 3
+#define MMA_SPLIT_LARGE 128, 64, 64, 32, 64, 2, 2
 #define MMA_SPLIT_SMALL 64, 64, 32, 32, 64, 2, 3
 #define DMMA_LARGE 128, 128, 64, 32, 128, 3, 1
 #define DMMA_SMALL 64, 64, 32, 32, 128, 3, 3
