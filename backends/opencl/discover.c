@@ -148,7 +148,7 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
         .ordinal = state->count++,
         .rank = is_gpu ? WEFT_RANK_PORTABLE_GPU : WEFT_RANK_CPU_DRIVER,
         .flags = (is_gpu ? WEFT_OFFER_GPU : 0) | WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN |
-                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL,
+                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT,
         .name = name,
         .architecture = version,
         .driver = driver,
@@ -162,6 +162,7 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
         .scan_dtypes = numbers,
         .reduce_dtypes = numbers,
         .matmul_dtypes = floats,
+        .convert_dtypes = floats | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
     };
     if (property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_device_uuid"))
         cl.GetDeviceInfo(id, DEVICE_UUID, sizeof offer.uuid, offer.uuid, NULL);

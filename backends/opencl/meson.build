@@ -5,10 +5,11 @@ endif
 
 opencl_kernels = []
 foreach file : [
-  'layout.h', 'common.cl', 'fold.cl', 'product.cl',
+  'layout.h', 'common.cl', 'fold.cl', 'product.cl', 'conversion.cl',
   'tile.cl', 'copy.cl', 'add.cl', 'segment.cl', 'reduce.cl', 'scan.cl', 'matmul.cl', 'matmul_direct.cl',
+  'convert.cl',
   'vector_cpu.cl', 'tile_cpu.cl', 'copy_cpu.cl', 'add_cpu.cl', 'segment_cpu.cl', 'reduce_cpu.cl', 'scan_cpu.cl',
-  'matmul_cpu.cl',
+  'matmul_cpu.cl', 'convert_cpu.cl',
 ]
   opencl_kernels += files('../../kernels/opencl' / file)
 endforeach
@@ -20,9 +21,9 @@ opencl_embedded = custom_target('opencl-kernels',
 )
 
 opencl_sources = files(
-  'add.c', 'copy.c', 'device.c', 'discover.c', 'driver.c', 'event.c', 'fold.c', 'launch.c', 'matmul.c',
-  'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'plan.c', 'plugin.c', 'queue.c', 'reduce.c',
-  'scan.c', 'split.c', 'tiling.c',
+  'add.c', 'convert.c', 'copy.c', 'device.c', 'discover.c', 'driver.c', 'event.c', 'fold.c', 'launch.c',
+  'matmul.c', 'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'plan.c', 'plugin.c', 'queue.c',
+  'reduce.c', 'scan.c', 'split.c', 'tiling.c',
 )
 
 plugins += {'opencl': {'sources': [opencl_sources, opencl_embedded], 'dependencies': threads}}

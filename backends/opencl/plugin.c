@@ -34,6 +34,7 @@ static const weft_backend backend = {
     .scan = scan_run,
     .reduce = reduce_run,
     .matmul = matmul_run,
+    .convert = convert_run,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {

@@ -29,6 +29,7 @@ weft_status event_elapsed(weft_backend_device *device, weft_backend_event *start
 void event_destroy(weft_backend_device *device, weft_backend_event *event);
 
 weft_status copy_run(const weft_call *call, const weft_copy_task *task);
+weft_status convert_run(const weft_call *call, const weft_convert_task *task);
 weft_status add_run(const weft_call *call, const weft_add_task *task);
 weft_status scan_run(const weft_call *call, const weft_scan_task *task);
 weft_status reduce_run(const weft_call *call, const weft_reduce_task *task);

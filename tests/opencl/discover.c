@@ -84,6 +84,8 @@ static void offers_follow_the_device(void **state) {
     assert_memory_equal(offer->uuid, "fifteen letters", sizeof offer->uuid);
     assert_int_equal(offer->features, 0);
     assert_int_equal(offer->matmul_dtypes, WEFT_DTYPE_BIT(WEFT_F32));
+    assert_int_equal(offer->convert_dtypes,
+                     WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16) | WEFT_DTYPE_BIT(WEFT_F32));
     assert_false((offer->add_dtypes | offer->scan_dtypes | offer->reduce_dtypes) & WEFT_DTYPE_BIT(WEFT_F64));
 
     offer = &stand_in.offers[1];
