@@ -6,16 +6,12 @@
 #include "kernels/cuda/matmul_mma.h"
 
 typedef struct mma_tiling {
+    const char *stem;
     unsigned rows, cols, warp_rows, warp_cols, depth_bytes, stages, blocks_per_unit;
+    double cost; /* of a multiply-add, beside one in the largest tile */
 } mma_tiling;
 
-/* The kernels of one module. */
-typedef struct mma_family {
-    const char *ptx;
-    mma_tiling large, small;
-    unsigned small_cost; /* of a multiply-add in the small tile, in tenths of one in the large */
-} mma_family;
-
-weft_status mma_family_submit(const product *self, const mma_family *family);
+/* Launches whichever of the module's `count` tilings should be done soonest. */
+weft_status mma_submit_best(const product *self, const char *ptx, const mma_tiling *tilings, size_t count);
 
 #endif

@@ -2,7 +2,9 @@
 #include "matmul_mma.cuh"
 
 using Large = Tiling<double, 1, DMMA_LARGE>;
+using Medium = Tiling<double, 1, DMMA_MEDIUM>;
 using Small = Tiling<double, 1, DMMA_SMALL>;
 
 MMA_KERNELS(mma_large, Large)
+MMA_KERNELS(mma_medium, Medium)
 MMA_KERNELS(mma_small, Small)

@@ -10,7 +10,8 @@
 #define MMA_SPLIT_LARGE 128, 64, 64, 32, 64, 2, 2
 #define MMA_SPLIT_SMALL 64, 64, 32, 32, 64, 2, 3
 #define DMMA_LARGE 128, 128, 64, 32, 128, 3, 1
-#define DMMA_SMALL 64, 64, 32, 32, 128, 3, 3
+#define DMMA_MEDIUM 64, 64, 32, 32, 128, 3, 3
+#define DMMA_SMALL 32, 64, 16, 32, 128, 4, 4
 
 enum { MMA_SHARED_BYTES_MAX = 99 << 10 }; /* what every GPU with mma.sync and cp.async grants a block */
 

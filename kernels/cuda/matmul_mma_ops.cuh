@@ -32,10 +32,11 @@ DEVICE void load_matrices(uint32_t (&at)[4], uint32_t line) {
                      : "memory");
 }
 
-/* Left to themselves, tensor cores would truncate. */
+/* Tensor cores ignore an f32's 13 lowest bits, so adding half of tf32's last place rounds to nearest. Inf
+ * and NaN stay as they are, and subnormals are truncated. cvt.rna.tf32 costs the product a fifth more. */
 DEVICE uint32_t round_to_tf32(uint32_t bits) {
-    asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
-    return bits;
+    constexpr uint32_t SIGN_AND_EXPONENT = 0xff800000;
+    return __float_as_uint(fmaf(__uint_as_float(bits & SIGN_AND_EXPONENT), 0x1p-11F, __uint_as_float(bits)));
 }
 
 /* sums += a times the first or second half of b's columns. */

@@ -56,7 +56,7 @@ struct DirectWarp {
 
 /* f32 as three planes of bf16. Each turn takes 16 rows through the whole slab. Tensor cores round toward
  * zero, so a slab's products are summed from zero, smallest first, and then added in ordinary arithmetic.
- * The three products that are left out are together below f32's last place. */
+ * The three products that are left out are no larger than f32's own rounding. */
 template <class Tile, class A, class B>
 struct SplitWarp {
     static constexpr int TURNS = Tile::DOWN, PLANES = Tile::PLANES, STEPS = Tile::STEPS;
