@@ -51,10 +51,10 @@ weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
     product self = {call, describe(task), &partials};
     const matmul_params *p = &self.params;
     bool fast = has_fast_tensor_cores(&call->device->limits);
-    if (call->device->tier < TIER_SM_90A || plain_is_best(&self))
+    if (call->device->tier < TIER_SM_80 || plain_is_best(&self))
         return plain_submit(&self);
     if (p->element == ELEMENT_F64)
-        return plain_submit(&self);
+        return fast ? dmma_submit(&self) : plain_submit(&self);
     if (p->element != ELEMENT_F32)
         return panels_submit(&self, p->element);
     if (task->precision == WEFT_PRECISION_TF32 && is_worth_packing(p, ELEMENT_F32, TF32_WORK_PER_BYTE, 0))

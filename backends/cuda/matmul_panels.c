@@ -1,6 +1,8 @@
 /* A tensor-core product is halved until each panel fits the workspace and the kernels' limits. */
 #include "backends/cuda/matmul_pack.h"
 
+#include <math.h>
+
 #define WORKSPACE_BYTES_MAX (UINT64_C(1) << 30)
 #define EXTENT_MAX ((UINT64_C(1) << 30) - 1)
 
@@ -13,15 +15,21 @@ typedef struct panels {
     product whole;
     matmul_element element;
     workspace packed;
+    uint64_t *largest; /* set while the panels are only being measured */
 } panels;
 
+static bool fits(const matmul_params *p, uint64_t bytes) {
+    return p->axes.rank <= BATCH_AXES_MAX && bytes <= WORKSPACE_BYTES_MAX &&
+           (p->m | p->n | p->k | p->axes.count) <= EXTENT_MAX;
+}
+
 static weft_status tensor_submit(const product *self) {
-    return wgmma_submit(self);
+    return self->call->device->tier == TIER_SM_90A ? wgmma_submit(self) : mma_submit(self);
 }
 
 static weft_status submit_panel(panels *self, const matmul_params *p, uint64_t bytes) {
     product plain = {self->whole.call, *p, self->whole.partials}, packed = plain;
-    if (!workspace_reserve(plain.call, &self->packed, bytes))
+    if (!fits(p, bytes) || !workspace_reserve(plain.call, &self->packed, bytes))
         return plain_submit(&plain);
     TRY(pack_submit(&packed, self->element, self->packed.memory));
     if (self->element != ELEMENT_SPLIT)
@@ -72,10 +80,11 @@ static bool halve_batches(const panels *self, const matmul_params *p, uint64_t b
     return false;
 }
 
-/* Along the longest side. The second half of k adds to c, so k is not cut where that would round twice to
- * 16 bits. False if no side can be cut. */
+/* Along the longest side. The second half of k adds to c, so k is not cut where that would round twice to 16
+ * bits, or where alpha could make a half overflow. False if no side can be cut. */
 static bool halve_matrices(const matmul_params *p, matmul_params *halves) {
-    uint64_t k = p->c_element == ELEMENT_F32 ? p->k : 0, side = p->m > p->n ? p->m : p->n;
+    uint64_t k = p->c_element == ELEMENT_F32 && fabs(p->alpha) <= 1 ? p->k : 0,
+             side = p->m > p->n ? p->m : p->n;
     uint64_t longest = k > side ? k : side, half = divide_up(divide_up(longest, 2), GRANULE) * GRANULE;
     if (half >= longest)
         return false;
@@ -115,16 +124,27 @@ static weft_status submit(panels *self, const matmul_params *p) {
     if (p->axes.rank > BATCH_AXES_MAX)
         return loop_over_shortest_axis(self, p);
     uint64_t bytes = pack_bytes(*p, self->element);
-    if (bytes <= WORKSPACE_BYTES_MAX && (p->m | p->n | p->k | p->axes.count) <= EXTENT_MAX)
-        return submit_panel(self, p, bytes);
     matmul_params halves[2];
-    if (!halve_batches(self, p, bytes, halves) && !halve_matrices(p, halves))
-        return plain_submit(&(product){self->whole.call, *p, self->whole.partials});
-    TRY(submit(self, &halves[0]));
-    return submit(self, &halves[1]);
+    if (!fits(p, bytes) && (halve_batches(self, p, bytes, halves) || halve_matrices(p, halves))) {
+        TRY(submit(self, &halves[0]));
+        return submit(self, &halves[1]);
+    }
+    if (!self->largest)
+        return submit_panel(self, p, bytes);
+    if (fits(p, bytes) && bytes > *self->largest)
+        *self->largest = bytes;
+    return WEFT_OK;
 }
 
 weft_status panels_submit(const product *self, matmul_element element) {
     panels all = {.whole = *self, .element = element};
+    uint64_t bytes = pack_bytes(self->params, element), largest = 0;
+    if (fits(&self->params, bytes))
+        return submit_panel(&all, &self->params, bytes);
+    /* Scratch is held to the end of the call, so the panels' one workspace must not have to grow. */
+    all.largest = &largest;
+    TRY(submit(&all, &self->params));
+    all.largest = NULL;
+    (void)workspace_reserve(self->call, &all.packed, largest);
     return submit(&all, &self->params);
 }

@@ -6,7 +6,7 @@
 #include "stand_in.h"
 
 /* Each list ends with a case that has no name. */
-extern const check_case loading_cases[], failure_cases[], launch_cases[];
+extern const check_case loading_cases[], failure_cases[], launch_cases[], product_cases[];
 
 /* A queue, and one buffer large enough for every view that a case makes. */
 typedef struct gpu {

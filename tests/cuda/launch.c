@@ -47,6 +47,11 @@ static void launch_products(gpu self, weft_dtype dtype, const char *target) {
         size_t n = sizes[i];
         weft_view a = gpu_matrix(self, 0, dtype, n, n), c = gpu_matrix(self, 1, dtype, n, n);
         CHECK_OK(weft_matmul(self.queue, a, a, c));
+        if (dtype == WEFT_F64 && stand_in.gpus[0].major == 9 && strcmp(target, "sm_80") == 0) {
+            check_launched(n < 100 ? "mma_small" : "mma_large");
+            CHECK_TEXT(stand_in.launched.target, "sm_90a");
+            continue;
+        }
         check_launched(n < 100 ? "matmul_small" : "matmul_large");
         CHECK((strstr(stand_in.launched.name, "packs") != NULL) == (n % 2 == 0));
         CHECK_TEXT(stand_in.launched.target, dtype == WEFT_F32 ? target : "sm_50");

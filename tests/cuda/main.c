@@ -39,7 +39,7 @@ static void run_in_child(const check_case *each) {
 
 int main(void) {
     unsetenv("WEFT_CUDA_TIER");
-    const check_case *lists[] = {loading_cases, failure_cases, launch_cases};
+    const check_case *lists[] = {loading_cases, failure_cases, launch_cases, product_cases};
     check_case cases[64];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++)

@@ -3,7 +3,7 @@ cuda_stand_in = shared_library('cuda', 'stand_in.c', include_directories: projec
 
 if 'cpu' in plugins
   test('cuda-with-stand-in-driver',
-    executable('cuda-stand-in', 'main.c', 'failure.c', 'launch.c', 'loading.c',
+    executable('cuda-stand-in', 'main.c', 'failure.c', 'launch.c', 'loading.c', 'product.c',
       include_directories: project_root,
       link_with: cuda_stand_in,
       dependencies: test_support,
