@@ -19,6 +19,20 @@ static weft_status buffer_create(weft_backend_device *device, cl_mem_flags flags
     return allocation_check("clCreateBuffer", code, bytes);
 }
 
+/* A blocking write promises only that its source has been read, and this one must not land after the
+ * buffer's first real use, on another queue. */
+static weft_status buffer_touch(weft_backend_device *device, cl_mem buffer, size_t bytes) {
+    static const char byte = 0;
+    cl_event written = NULL;
+    cl_int code =
+        cl.EnqueueWriteBuffer(device->service_queue, buffer, CL_TRUE, 0, 1, &byte, 0, NULL, &written);
+    if (code != CL_SUCCESS)
+        return allocation_check("clEnqueueWriteBuffer", code, bytes);
+    code = cl.WaitForEvents(1, &written);
+    cl.ReleaseEvent(written);
+    return allocation_check("clWaitForEvents", code, bytes);
+}
+
 /* A driver may put off allocating until first use, when it is too late to trim the pool and try again.
  * Writing one byte makes it allocate now. On a CPU that write would wait for a free core, and asking for
  * host memory has the same effect. */
@@ -27,12 +41,8 @@ weft_status memory_alloc(weft_backend_device *device, size_t bytes, weft_memory 
     weft_status status = buffer_create(device, device->is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0, bytes, &buffer);
     if (status)
         return status;
-    if (!device->is_cpu) {
-        static const char byte = 0;
-        cl_int code =
-            cl.EnqueueWriteBuffer(device->service_queue, buffer, CL_TRUE, 0, 1, &byte, 0, NULL, NULL);
-        status = allocation_check("clEnqueueWriteBuffer", code, bytes);
-    }
+    if (!device->is_cpu)
+        status = buffer_touch(device, buffer, bytes);
     if (status)
         cl.ReleaseMemObject(buffer);
     else

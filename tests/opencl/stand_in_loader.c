@@ -157,7 +157,12 @@ static cl_int on_EnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, 
 
 static cl_int on_EnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                                     size_t bytes, const void *from, EVENTS) {
-    return blocks ? outcome(__func__) : command_enqueue(__func__);
+    if (!blocks)
+        return command_enqueue(__func__);
+    /* A blocking write has not always landed, so the plugin must take its event, to wait for. */
+    cl_int code = CL_SUCCESS;
+    *event = object_create(__func__, &code);
+    return code;
 }
 
 static void *on_EnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
