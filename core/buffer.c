@@ -70,6 +70,13 @@ static weft_status follow_inherited(const weft_buffer *buffer, weft_queue *follo
     return WEFT_OK;
 }
 
+bool buffer_is_settled(const weft_buffer *buffer) {
+    const buffer_use_record *use = buffer->uses;
+    while (use && queue_is_done(use->queue, use->inherited))
+        use = use->next;
+    return !use;
+}
+
 weft_status buffer_await(const weft_buffer *buffer) {
     return follow_inherited(buffer, NULL);
 }

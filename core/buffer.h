@@ -27,6 +27,9 @@ void buffer_free(weft_buffer *buffer);
  * nothing. */
 weft_status buffer_use(weft_buffer *buffer, weft_queue *queue);
 
+/* Whether the work of the buffer's earlier lives is known to be done. */
+bool buffer_is_settled(const weft_buffer *buffer);
+
 /* Waits on the host for the work of the buffer's earlier lives. */
 weft_status buffer_await(const weft_buffer *buffer);
 

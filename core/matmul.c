@@ -119,7 +119,7 @@ static weft_status gemm(weft_queue *queue, double alpha, const weft_view *a, con
     TRY(check_input("a", a));
     TRY(check_input("b", b));
     TRY(check_output("c", c));
-    product p;
+    product p = {0};
     TRY(match_shapes(a, b, c, &p));
     TRY(check_dtypes(queue->device, a, b, c));
     if (view_count(c) == 0)

@@ -56,6 +56,7 @@ static weft_status take_offer(weft_discovery *discovery, const weft_offer *their
 static const weft_host host = {
     .abi = WEFT_BACKEND_ABI,
     .size = sizeof host,
+    .revision = WEFT_BACKEND_REVISION,
     .fail = error_fail,
     .offer = take_offer,
     .scratch = buffer_scratch,

@@ -9,7 +9,8 @@
 enum {
     SMALLEST_GRANULE = 256,
     LARGEST_GRANULE = 2 << 20,
-    IDLE_SHARE = 4 /* a pool that must grow is first emptied if over 1/4 of the memory lies idle in it */
+    IDLE_SHARE =
+        4 /* a pool that must grow first sheds its idle buffers if over 1/4 of the memory is in them */
 };
 
 static os_lock lock = OS_LOCK_INIT;
@@ -112,15 +113,21 @@ static weft_buffer *take_all(pool *self) {
     return all;
 }
 
-/* A buffer whose work cannot be waited for stays in the pool, unless there is no later chance. */
-static weft_status trim(weft_device *device, bool last_chance) {
+typedef enum trim_mode {
+    TRIM_SETTLED, /* only the buffers that need no wait */
+    TRIM_ALL,     /* but for those whose wait fails */
+    TRIM_CLOSING  /* those too, since there is no later chance */
+} trim_mode;
+
+static weft_status trim(weft_device *device, trim_mode mode) {
     weft_status status = WEFT_OK;
     for (pool_kind kind = 0; kind < POOL_KINDS; kind++) {
         for (weft_buffer *buffer = take_all(&device->pools[kind]), *rest = NULL; buffer; buffer = rest) {
             rest = buffer->next;
-            weft_status waited = buffer_await(buffer);
+            weft_status waited = mode == TRIM_SETTLED ? WEFT_OK : buffer_await(buffer);
             status = status == WEFT_OK ? waited : status;
-            if (waited == WEFT_OK || last_chance) {
+            if (mode == TRIM_SETTLED ? buffer_is_settled(buffer)
+                                     : waited == WEFT_OK || mode == TRIM_CLOSING) {
                 unreserve(device, kind, buffer->capacity);
                 buffer_free(buffer);
             } else {
@@ -129,6 +136,10 @@ static weft_status trim(weft_device *device, bool last_chance) {
         }
     }
     return status;
+}
+
+weft_status pool_trim(weft_device *device) {
+    return trim(device, TRIM_ALL);
 }
 
 static bool is_hoarding(const weft_device *device, pool_kind kind) {
@@ -150,10 +161,10 @@ weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_bu
         return WEFT_OK;
 
     if (is_hoarding(device, kind))
-        TRY(trim(device, false));
+        TRY(trim(device, TRIM_SETTLED));
     weft_status status = allocate(device, kind, capacity, out);
     if (status == WEFT_OUT_OF_MEMORY) {
-        TRY(trim(device, false));
+        TRY(pool_trim(device));
         status = allocate(device, kind, capacity, out);
     }
     if (status == WEFT_OUT_OF_MEMORY)
@@ -163,13 +174,13 @@ weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_bu
 }
 
 void pool_close(weft_device *device) {
-    (void)trim(device, true);
+    (void)trim(device, TRIM_CLOSING);
     error_clear();
 }
 
 static weft_status trim_device(weft_device *device) {
     TRY(device_check(device));
-    TRY(trim(device, false));
+    TRY(pool_trim(device));
     return device_check(device);
 }
 

@@ -18,7 +18,8 @@ typedef struct pool {
 weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out);
 void pool_put(weft_buffer *buffer);
 
-/* Frees every idle buffer of a device that is closing. */
+/* Both free every idle buffer, after waiting for its work; the second, even if that fails. */
+weft_status pool_trim(weft_device *device);
 void pool_close(weft_device *device);
 
 /* One lock guards every pool, and is never held during a driver call. */

@@ -23,13 +23,20 @@ static weft_status claim(weft_device *device, weft_queue **out) {
     return WEFT_OK;
 }
 
+static weft_status create_native(weft_device *device, weft_backend_queue **out) {
+    weft_status status = device->slots->queue_create(device->native, out);
+    if (status == WEFT_OUT_OF_MEMORY) {
+        TRY(pool_trim(device));
+        status = device->slots->queue_create(device->native, out);
+    }
+    return device_report(device, status);
+}
+
 weft_status queue_open(weft_device *device, weft_queue **out) {
     weft_queue *queue = NULL;
     TRY(claim(device, &queue));
     weft_backend_queue *native = NULL;
-    weft_status status = WEFT_OK;
-    if (device->slots->queue_create)
-        status = device_report(device, device->slots->queue_create(device->native, &native));
+    weft_status status = device->slots->queue_create ? create_native(device, &native) : WEFT_OK;
     if (status != WEFT_OK) {
         queue->claimed = false;
         return status;

@@ -45,9 +45,9 @@ static inline uint64_t queue_current(const weft_queue *queue) {
     return queue->submitted + 1;
 }
 
-/* A lost device runs nothing more, so that counts as done. */
+/* A lost device runs nothing more, nor does the parent's in a forked child, so that counts as done. */
 static inline bool queue_is_done(const weft_queue *queue, uint64_t number) {
-    return queue->completed >= number || queue->device->lost;
+    return queue->completed >= number || queue->device->lost || queue->device->plugin->orphaned;
 }
 
 void queue_mark_done(weft_queue *queue, uint64_t number);

@@ -89,7 +89,9 @@ static row_plan plan_rows(const weft_view *host, const weft_view *local) {
 
 static weft_status move_rows(weft_queue *queue, const weft_view *host, const weft_view *local,
                              direction way) {
-    TRY(buffer_use(host->buffer, queue));
+    /* Memory that this call waits for keeps no record of it, which would tie later work to this queue. */
+    if (host->buffer)
+        TRY(is_pinned_for(host, queue) ? buffer_use(host->buffer, queue) : buffer_await(host->buffer));
     TRY(buffer_use(local->buffer, queue));
     const weft_backend *slots = queue->device->slots;
     row_plan plan = plan_rows(host, local);

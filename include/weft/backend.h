@@ -6,13 +6,14 @@
  * weft_axes and weft_operand never change. What a plugin's table or offer is too short to hold counts as
  * zero, and zero always means what the plugin did before the field existed. The core sends a new kind
  * of work (a type, an operator, a field that changes the result) only to a plugin that has asked for it.
- * A plugin that uses something newer than the oldest core it serves checks weft_host.size first.
+ * A plugin that uses something newer than the oldest core it serves checks weft_host.revision first.
  *
  * Failure. A slot that fails returns host->fail(...), and keeps nothing that it has made. It returns
  * WEFT_DEVICE_LOST only when the device will run nothing more; the core then refuses all later work.
  *
- * Threads. Any slot may be called on any thread, and several at once, with two exceptions: slots that
- * take a weft_call run one at a time for each queue, and nothing is in use while it is destroyed. */
+ * Threads. Any slot may be called on any thread, and several at once, with two
+ * exceptions: slots that take a weft_call run one at a time for each queue, and nothing is in use while it is
+ * destroyed. */
 #ifndef WEFT_BACKEND_H
 #define WEFT_BACKEND_H
 
@@ -23,6 +24,8 @@ WEFT_BEGIN_DECLS
 
 /* A plugin with another number is not loaded. Growth does not change it. */
 #define WEFT_BACKEND_ABI 1
+/* Rises with each release in which anything here grows. */
+#define WEFT_BACKEND_REVISION 1
 
 /* The plugin defines these three structs, if it needs them. The core only passes them back. */
 typedef struct weft_backend_device weft_backend_device;
@@ -116,8 +119,9 @@ static inline ptrdiff_t weft_operand_at(const weft_operand *operand, const weft_
     return at + (ptrdiff_t)index * operand->strides[0];
 }
 
-/* Rows of bytes, between the host and the device. Both pitches are at least row_bytes. The host memory,
- * pinned or not, stays valid until the work is done. */
+/* Rows of bytes, between the host and the device. Both pitches are at least row_bytes. The host memory stays
+ * valid until the work is done. If it is pinned, earlier work may still write it, so it must be touched only
+ * at the transfer's turn in the queue. */
 typedef struct weft_transfer_task {
     void *host;
     weft_memory memory;
@@ -184,7 +188,7 @@ typedef struct weft_convert_task {
 /* ---- What the core offers a plugin. The table lives until exit. */
 
 typedef struct weft_host {
-    uint32_t abi, size;
+    uint32_t abi, size, revision; /* the core's own */
 
     /* Sets the message that the user sees if this failure reaches them, and returns `status`. */
     weft_status (*fail)(weft_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -193,7 +197,8 @@ typedef struct weft_host {
     weft_status (*offer)(weft_discovery *discovery, const weft_offer *offer);
 
     /* Pooled device memory with undefined contents, for the work that this slot call submits. Each
-     * request gets its own. After WEFT_OUT_OF_MEMORY the slot may go on another way. */
+     * request gets its own. After WEFT_OUT_OF_MEMORY the slot may go on another way. It may call the plugin's
+     * slots for memory, events and waiting, so hold no lock that those take. */
     weft_status (*scratch)(const weft_call *call, size_t bytes, weft_memory *out);
 
     /* Loads a driver's library for good, by the system's search rules; WEFT_NOT_FOUND if it cannot. */

@@ -1,6 +1,7 @@
 /* Built-in kernels. Counts are 64-bit. Repeating a call gives the same bits (same layout, device and
- * versions). add, scan and reduce take 32- and 64-bit integers (which wrap), f32 and f64, with all views
- * of one type. f64 needs WEFT_FEATURE_F64. */
+ * versions), except that a product with no room for its workspace takes another way. add, scan and reduce
+ * take 32- and 64-bit integers (which wrap), f32 and f64, with all views of one type. f64 needs
+ * WEFT_FEATURE_F64. */
 #ifndef WEFT_BUILTINS_H
 #define WEFT_BUILTINS_H
 

@@ -89,7 +89,52 @@ static void one_buffer_can_take_all_the_memory(void) {
     rig_close();
 }
 
+static void a_growing_pool_sheds_only_what_needs_no_wait(void) {
+    rig_driver()->memory_bytes = MIB;
+    rig_open();
+    weft_view settled = rig_vector(rig.device, MIB / 16), busy = rig_counting(rig.device, MIB / 32, 5);
+    weft_view saved = rig_release_while_read(weft_slice(busy, 0, 0, COUNT));
+    weft_buffer_release(settled.buffer);
+    size_t before = rig_driver()->bytes;
+    rig_keep(rig_vector(rig.device, 64));
+    CHECK_EQUAL(rig_driver()->bytes, before - MIB / 4 + 256);
+    CHECK(rig_driver()->release());
+    rig_expect(rig.queue, saved, 5, 1);
+    rig_close();
+}
+
+static void a_queue_with_no_room_gets_the_pools(void) {
+    rig_open();
+    weft_buffer_release(rig_vector(rig.device, COUNT).buffer);
+    rig_driver()->fail_in = 1;
+    rig_driver()->fail_slot = "queue_create";
+    rig_driver()->fail_status = WEFT_OUT_OF_MEMORY;
+    rig_queue(rig.device);
+    CHECK_EQUAL(rig_driver()->bytes, 0);
+    rig_close();
+}
+
+static void another_backends_memory_is_not_tied_to_the_queue_that_read_it(void) {
+    scenario_plugin("host", 0)->offers[0].flags = WEFT_OFFER_HOST_MEMORY;
+    rig_open();
+    weft_device *near;
+    CHECK_OK(weft_device_open("host", 0, &near));
+    weft_view x = rig_counting(near, COUNT, 1), y = rig_keep(rig_vector(rig.device, COUNT));
+    CHECK_OK(weft_copy(rig.queue, x, y));
+    weft_buffer_release(x.buffer);
+    rig_driver()->hold();
+    CHECK_OK(weft_add(rig.queue, y, y, y));
+    rig_keep(rig_counting(near, COUNT, 9));
+    CHECK(rig_driver()->release());
+    rig_expect(rig.queue, y, 2, 2);
+    weft_device_release(near);
+    rig_close();
+}
+
 const check_case pool_cases[] = {
+    CASE(a_growing_pool_sheds_only_what_needs_no_wait),
+    CASE(a_queue_with_no_room_gets_the_pools),
+    CASE(another_backends_memory_is_not_tied_to_the_queue_that_read_it),
     CASE(released_memory_serves_later_buffers),
     CASE(a_buffer_wastes_little),
     CASE(trim_waits_and_frees_only_what_is_idle),
