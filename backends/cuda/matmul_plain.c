@@ -1,9 +1,11 @@
 #include "backends/cuda/matmul_plain.h"
 
 enum {
-    TINY_SIDE = 16,  /* a c within this fills too little of any tile */
-    FEW_ROWS = 4,    /* that the thin kernel serves with one read of b */
-    SEVERAL_ROWS = 8 /* with two, the second from the cache */
+    TINY_SIDE = 16,   /* a c within this fills too little of any tile */
+    FEW_ROWS = 4,     /* that the thin kernel serves with one read of b */
+    SEVERAL_ROWS = 8, /* with two */
+    SHORT_K = 64,     /* within which a tile is mostly setting up and storing */
+    LONG_SIDE = 256   /* fills the widest tile of tensor cores */
 };
 
 static kernel_operand transposed(kernel_operand operand) {
@@ -30,9 +32,33 @@ static bool is_tiny(const matmul_params *p) {
     return p->m <= TINY_SIDE && p->n <= TINY_SIDE;
 }
 
+/* A tall stack of tiny products that share b, with whole packs to read. */
+static bool is_stack(const matmul_params *p) {
+    uint64_t pack = PACK_BYTES / element_bytes(p->element);
+    return p->n <= TINY_SIDE && p->k <= SHORT_K && p->a.col_stride == 1 && (p->n | p->k) % pack == 0;
+}
+
+/* Whether tensor cores can read a 16-bit input where it lies. */
+static bool needs_no_packing(const matmul_params *p, const kernel_operand *input, uint64_t rows,
+                             uint64_t cols) {
+    size_t pack = PACK_BYTES / element_bytes(p->element);
+    return has_aligned_lines(p, input, input->col_stride, input->row_stride, rows, pack) ||
+           has_aligned_lines(p, input, input->row_stride, input->col_stride, cols, pack);
+}
+
 bool plain_is_best(const product *self) {
     const matmul_params *p = &self->params;
-    return is_tiny(p) || lesser(p->m, p->n) < SEVERAL_ROWS;
+    uint64_t side = lesser(p->m, p->n);
+    if (side == 1 || is_stack(p))
+        return true;
+    if (p->element == ELEMENT_F64)
+        return is_tiny(p) || side <= FEW_ROWS;
+    /* With half the bytes to read, widening and multiplying take longer than memory does. */
+    if (element_bytes(p->element) == 2 &&
+        (p->m + p->n >= LONG_SIDE || (side > SEVERAL_ROWS && p->k > SHORT_K)) &&
+        needs_no_packing(p, &p->a, p->m, p->k) && needs_no_packing(p, &p->b, p->k, p->n))
+        return false;
+    return is_tiny(p) || side <= SEVERAL_ROWS;
 }
 
 static weft_status submit_oriented(const product *self) {
@@ -43,8 +69,11 @@ static weft_status submit_oriented(const product *self) {
 }
 
 weft_status plain_submit(const product *self) {
-    if (self->params.n > TINY_SIDE || is_tiny(&self->params))
+    const matmul_params *p = &self->params;
+    if (p->n > TINY_SIDE || is_tiny(p))
         return submit_oriented(self);
+    if (is_stack(p))
+        return thin_submit(self);
     product wide = mirrored(*self);
     return submit_oriented(&wide);
 }

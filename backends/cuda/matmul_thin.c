@@ -10,8 +10,10 @@ typedef struct patch {
 } patch;
 
 enum {
-    THREADS_WANTED = 768, /* on each multiprocessor, to keep its memory busy */
-    LINE_BYTES = 128,     /* that neighbouring lanes should read together */
+    DOT_SIDE = 4,         /* a smaller c would leave most of a patch idle */
+    THREADS_WANTED = 512, /* on each multiprocessor, to keep its memory busy */
+    LINE_BYTES = 128,     /* that neighbouring lanes should read together along k */
+    ACROSS_BYTES = 64,    /* and along n, where the next block reads the rest of the line */
     SLICE_STEPS_MIN = 4,  /* fewer do not repay the adding of slices */
     PART_ROUNDS_MIN = 4,  /* nor that of parts */
     LONG_ROUNDS = 32      /* beside this many, launching the kernel that sums parts costs little */
@@ -23,15 +25,17 @@ static const char *const modules[] = {[ELEMENT_F16] = embedded_matmul_thin_f16_s
                                       [ELEMENT_F64] = embedded_matmul_thin_f64_sm_50_ptx};
 
 static patch choose_patch(const matmul_params *p, uint64_t pack) {
-    if (p->k % pack == 0 && has_aligned_lines(p, &p->a, p->a.col_stride, p->a.row_stride, p->m, pack) &&
-        has_aligned_lines(p, &p->b, p->b.row_stride, p->b.col_stride, p->n, pack))
+    bool a_packs =
+        p->k % pack == 0 && has_aligned_lines(p, &p->a, p->a.col_stride, p->a.row_stride, p->m, pack);
+    if (a_packs && has_aligned_lines(p, &p->b, p->b.row_stride, p->b.col_stride, p->n, pack))
         return p->m == 1 ? (patch){"dot_k", THIN_DOT_K} : (patch){"rows_k", THIN_ROWS_K};
     if (p->n % pack == 0 && has_aligned_lines(p, &p->b, p->b.col_stride, p->b.row_stride, p->k, pack)) {
-        patch wide = p->m == 1 ? (patch){"row_n", THIN_ROW_N} : (patch){"rows_n", THIN_ROWS_N};
+        patch rows = a_packs ? (patch){"rows_both", THIN_ROWS_BOTH} : (patch){"rows_n", THIN_ROWS_N};
+        patch wide = p->m == 1 ? (patch){"row_n", THIN_ROW_N} : rows;
         wide.cols = pack;
         return wide;
     }
-    if (p->m < 4 && p->n < 4)
+    if (p->m < DOT_SIDE && p->n < DOT_SIDE)
         return (patch){"dot", THIN_DOT};
     return p->m == 1 ? (patch){"row", THIN_ROW} : (patch){"rows", THIN_ROWS};
 }
@@ -40,13 +44,14 @@ weft_status thin_submit(const product *self) {
     const matmul_params *p = &self->params;
     uint64_t size = element_bytes(p->element), units = (uint64_t)self->call->device->limits.units;
     patch own = choose_patch(p, PACK_BYTES / size);
-    uint64_t run = own.access == THIN_PACKS_OF_K ? PACK_BYTES / size : 1, steps = p->k / run;
+    uint64_t run = own.access == THIN_PACKS_OF_K || own.access == THIN_PACKS_OF_BOTH ? PACK_BYTES / size : 1,
+             steps = p->k / run;
     uint64_t across = divide_up(p->n, own.cols), patches = divide_up(p->m, own.rows) * across * p->axes.count;
     uint64_t wanted = units * THREADS_WANTED;
 
     /* Lanes follow b's shorter stride for a line's length. Beyond that, slices only fill the GPU. */
     bool adjoin = across == 1 || llabs(p->b.row_stride) < llabs(p->b.col_stride);
-    uint64_t most = BLOCK_THREADS / (adjoin ? 1 : lesser(across, LINE_BYTES / (own.cols * size)));
+    uint64_t most = BLOCK_THREADS / (adjoin ? 1 : lesser(across, ACROSS_BYTES / (own.cols * size)));
     unsigned bits = 0;
     while (adjoin && (run * size << bits) < LINE_BYTES && (own.steps + SLICE_STEPS_MIN) << bits <= steps)
         bits++;

@@ -1,13 +1,15 @@
+#include <math.h>
+
 #include "backends/cuda/matmul_plain.h"
 #include "kernels/cuda/matmul_plain.h"
 
 typedef struct tiling {
-    const char *stem, *baseline_ptx, *async_ptx; /* the last may be NULL */
-    unsigned rows, cols, thread_rows, thread_cols, slices, depth, blocks_per_unit;
+    const char *stem, *baseline_ptx, *async_ptx; /* either may be NULL */
+    unsigned rows, cols, thread_rows, thread_cols, slices, depth, blocks_per_unit, chain;
     unsigned cost; /* of its multiply-adds, in percent of the hardware's */
 } tiling;
 
-enum { TILINGS_MAX = 8 };
+enum { TILINGS_MAX = 5 };
 
 static const tiling tilings[][TILINGS_MAX] = {
     [ELEMENT_F16] = {{"matmul_large", embedded_matmul_plain_f16_sm_50_ptx, NULL, PLAIN_LARGE, 130},
@@ -17,13 +19,14 @@ static const tiling tilings[][TILINGS_MAX] = {
     [ELEMENT_F32] =
         {
             {"matmul_large", embedded_matmul_plain_large_sm_50_ptx, embedded_matmul_plain_large_sm_80_ptx,
-             PLAIN_LARGE, 130},
-            {"matmul_medium", embedded_matmul_plain_medium_sm_50_ptx, embedded_matmul_plain_medium_sm_80_ptx,
-             PLAIN_MEDIUM, 150},
+             PLAIN_LARGE, 133},
+            {"matmul_medium", NULL, embedded_matmul_plain_medium_sm_80_ptx, PLAIN_MEDIUM, 142},
+            {"matmul_deep", NULL, embedded_matmul_plain_medium_sm_80_ptx, PLAIN_DEEP, 163},
             {"matmul_small", embedded_matmul_plain_small_sm_50_ptx, embedded_matmul_plain_small_sm_80_ptx,
-             PLAIN_SMALL, 190},
+             PLAIN_SMALL, 185},
             {"matmul_flat", embedded_matmul_plain_small_sm_50_ptx, embedded_matmul_plain_small_sm_80_ptx,
-             PLAIN_FLAT, 200},
+             PLAIN_FLAT, 190},
+
         },
     [ELEMENT_F64] = {{"matmul_large", embedded_matmul_plain_f64_sm_50_ptx, NULL, PLAIN_F64_LARGE, 260},
                      {"matmul_small", embedded_matmul_plain_f64_sm_50_ptx, NULL, PLAIN_F64_SMALL, 400}},
@@ -32,12 +35,16 @@ static const tiling tilings[][TILINGS_MAX] = {
 /* A rough model of a multiprocessor, good enough to rank the choices. Times are in its cycles. */
 enum {
     MULTIPLY_ADDS_PER_CYCLE = 128,
-    BUSY_THREADS = 256,    /* fewer than this cannot hide their latencies */
-    SLICE_OVERHEAD_K = 16, /* starting and storing a slice take as long as this much of k */
-    PARTS_CYCLES = 5000,   /* to launch the kernel that sums parts */
+    IDLE_PERCENT = 15,    /* that latencies add with half the blocks that would fit */
+    TILE_OVERHEAD_K = 24, /* starting and storing a tile take as long as this much of k */
+    SLICE_OVERHEAD_K = 8, /* and each slice this much more */
+    PARTS_CYCLES = 6000,  /* to launch the kernel that sums parts */
     PARTIALS_PER_CYCLE = 2,
-    PART_K_MIN = 64
+    /* A product that stands by for a split one seldom runs, but pays for each launch. */
+    STANDBY_PARTS_PENALTY = 4
 };
+
+enum { SHORT_SUM = 64 }; /* products, which are not worth cutting for speed or for accuracy */
 
 typedef struct plan {
     const tiling *tile;
@@ -54,30 +61,40 @@ static uint64_t count_tiles(const tiling *tile, const matmul_params *p) {
 }
 
 /* The time that the busiest multiprocessor takes. */
-static plan estimate(const tiling *tile, uint64_t parts, const matmul_params *p, uint64_t units) {
-    double blocks = (double)divide_up(count_tiles(tile, p) * parts, units);
-    double idle = BUSY_THREADS / (double)count_threads(tile) - blocks;
-    uint64_t k =
-        divide_up(p->k, parts * tile->depth) * tile->depth + (uint64_t)tile->slices * SLICE_OVERHEAD_K;
-    double cycles = (blocks + (idle > 0 ? idle / 2 : 0)) * (double)k * tile->rows * tile->cols * tile->cost /
-                    100 / MULTIPLY_ADDS_PER_CYCLE;
-    if (parts > 1)
-        cycles +=
-            PARTS_CYCLES + (double)(parts * p->axes.count * p->m * p->n) / (double)units / PARTIALS_PER_CYCLE;
-    return (plan){tile, parts, cycles};
+static double estimate_cycles(const tiling *tile, uint64_t parts, const matmul_params *p, uint64_t units) {
+    uint64_t blocks = divide_up(count_tiles(tile, p) * parts, units);
+    uint64_t k = divide_up(p->k, parts * tile->depth) * tile->depth + TILE_OVERHEAD_K +
+                 (uint64_t)tile->slices * SLICE_OVERHEAD_K;
+    double cycles =
+        (double)blocks * (double)k * tile->rows * tile->cols / MULTIPLY_ADDS_PER_CYCLE * tile->cost / 100;
+    if (blocks < tile->blocks_per_unit)
+        cycles *= 1 + (tile->blocks_per_unit / (double)blocks - 1) * IDLE_PERCENT / 100;
+    if (parts == 1)
+        return cycles;
+    cycles +=
+        PARTS_CYCLES + (double)(parts * p->axes.count * p->m * p->n) / (double)units / PARTIALS_PER_CYCLE;
+    return p->state ? cycles * STANDBY_PARTS_PENALTY : cycles;
 }
 
-/* Tries each tiling whole, and in as many parts as give each multiprocessor one block, two, and so on. */
-static plan choose_plan(const matmul_params *p, uint64_t units) {
+/* Tries each tiling whole, and in as many parts as give each multiprocessor one block, two, and so on.
+ * Libraries cut k until the GPU is full, which also shrinks their error. To match that in f32, a tiling
+ * without chains must do the same. */
+static plan choose_plan(const matmul_params *p, const weft_backend_device *device) {
+    uint64_t units = (uint64_t)device->limits.units;
     const tiling *first = tilings[p->element];
-    plan best = estimate(first, 1, p, units);
+    plan best = {first, 1, HUGE_VAL};
     for (const tiling *tile = first; tile < first + TILINGS_MAX && tile->stem; tile++) {
-        for (uint64_t share = 0; share <= tile->blocks_per_unit; share++) {
-            uint64_t parts = lesser(share * units / count_tiles(tile, p), p->k / PART_K_MIN);
-            if (share > 0 && parts <= 1)
-                continue;
-            plan other = estimate(tile, share > 0 ? parts : 1, p, units);
-            best = other.cycles < best.cycles ? other : best;
+        if (!tile->baseline_ptx && device->tier < TIER_SM_80)
+            continue;
+        bool must_fill =
+            p->element == ELEMENT_F32 && tile->chain == 0 && p->k > (uint64_t)tile->slices * SHORT_SUM;
+        for (uint64_t share = must_fill ? tile->blocks_per_unit : 0; share <= tile->blocks_per_unit;
+             share++) {
+            uint64_t parts = lesser(share * units / count_tiles(tile, p), divide_up(p->k, SHORT_SUM));
+            parts = parts > 0 ? parts : 1;
+            double cycles = estimate_cycles(tile, parts, p, units);
+            if (cycles < best.cycles)
+                best = (plan){tile, parts, cycles};
         }
     }
     return best;
@@ -92,20 +109,20 @@ static unsigned count_shared_bytes(const tiling *tile, bool async, unsigned sum_
 }
 
 weft_status tiled_submit(const product *self) {
-    static const char *const variants[2][2] = {{"elements_elements", "elements_packs"},
-                                               {"packs_elements", "packs_packs"}};
+    static const char *const variants[] = {"elements_elements", "elements_packs", "packs_packs"};
     const weft_backend_device *device = self->call->device;
-    plan chosen = choose_plan(&self->params, (uint64_t)device->limits.units);
+    plan chosen = choose_plan(&self->params, device);
     const tiling *tile = chosen.tile;
     matmul_params p = parts_begin(self, chosen.parts, tile->depth);
 
     bool async = tile->async_ptx && device->tier >= TIER_SM_80;
     unsigned sum_bytes = p.element == ELEMENT_F64 ? 8 : 4, pack = PACK_BYTES / sum_bytes;
-    bool a_packs = async && has_aligned_lines(&p, &p.a, p.a.row_stride, p.a.col_stride, p.k, pack);
-    bool b_packs = has_aligned_lines(&p, &p.b, p.b.col_stride, p.b.row_stride, p.k, pack);
+    bool a_packs =
+        async && p.m % pack == 0 && has_aligned_lines(&p, &p.a, p.a.row_stride, p.a.col_stride, p.k, pack);
+    bool b_packs = p.n % pack == 0 && has_aligned_lines(&p, &p.b, p.b.col_stride, p.b.row_stride, p.k, pack);
     unsigned shared_bytes = count_shared_bytes(tile, async, sum_bytes);
     launch grid = {.kernel = {async ? tile->async_ptx : tile->baseline_ptx, tile->stem,
-                              variants[a_packs][b_packs], (int)shared_bytes},
+                              variants[b_packs ? 1 + a_packs : 0], (int)shared_bytes},
                    .blocks = count_tiles(tile, &p) * p.parts,
                    .threads = count_threads(tile),
                    .shared_bytes = shared_bytes};

@@ -12,21 +12,17 @@
 #include "matmul_plain_store.cuh"
 
 template <class Input, int TILE_ROWS, int TILE_COLS, int THREAD_ROWS, int THREAD_COLS, int K_SLICES,
-          int SLAB_DEPTH, int BLOCKS_PER_UNIT>
+          int SLAB_DEPTH, int BLOCKS_PER_UNIT, int CHAIN_LENGTH>
 struct Tiling {
     using In = Input;
     using T = sum_of<In>;
     static constexpr int M = TILE_ROWS, N = TILE_COLS, TM = THREAD_ROWS, TN = THREAD_COLS, SLICES = K_SLICES;
     static constexpr int DEPTH = HAS_ASYNC_COPY ? SLAB_DEPTH : SLAB_DEPTH / PLAIN_BASELINE_DIVISOR;
     static constexpr int SLICE_THREADS = M / TM * (N / TN), THREADS = SLICES * SLICE_THREADS;
-    static constexpr int PACK = Pack<T>::size, BLOCKS = BLOCKS_PER_UNIT;
+    static constexpr int PACK = Pack<T>::size, BLOCKS = BLOCKS_PER_UNIT, CHAIN = CHAIN_LENGTH;
     static constexpr int LANES_M = 4, LANES_N = WARP / LANES_M, WARPS_N = N / (TN * LANES_N);
     static constexpr int A_PITCH = slab_pitch<T, M>, B_PITCH = slab_pitch<T, N>;
     static constexpr int A_SLAB = DEPTH * A_PITCH, STAGE = A_SLAB + DEPTH * B_PITCH;
-
-    /* Where there are registers for it, each CHAIN of products is summed from zero, for a smaller error. */
-    static constexpr bool HAS_TWO_LEVELS = TM * TN * sizeof(T) <= 128;
-    static constexpr int CHAIN = 64;
 
     static DEVICE int slice() {
         return SLICES == 1 ? 0 : threadIdx.x / SLICE_THREADS;
@@ -59,10 +55,10 @@ struct Fragment {
     /* Back and forth, so that each multiply-add shares an operand with the one before it. */
     DEVICE void multiply_into(T (&sums)[Tile::TM][Tile::TN]) const {
 #pragma unroll
-        for (int j = 0; j < Tile::TN; j++) {
+        for (int i = 0; i < Tile::TM; i++) {
 #pragma unroll
-            for (int step = 0; step < Tile::TM; step++) {
-                int i = j % 2 ? Tile::TM - 1 - step : step;
+            for (int step = 0; step < Tile::TN; step++) {
+                int j = i % 2 ? Tile::TN - 1 - step : step;
                 sums[i][j] = fma(a[i / Tile::PACK].at[i % Tile::PACK], b[j / Tile::PACK].at[j % Tile::PACK],
                                  sums[i][j]);
             }
@@ -130,10 +126,10 @@ DEVICE void accumulate(T (&sums)[Tile::TM][Tile::TN], T *ring, const Source<In> 
             }
             fragments[step % 2].multiply_into(sums);
         }
-        if (Tile::HAS_TWO_LEVELS && (slabs & (Tile::CHAIN / STEPS - 1)) == 0)
+        if (Tile::CHAIN > 0 && (slabs & (Tile::CHAIN / STEPS - 1)) == 0)
             move_sums(earlier, sums);
     }
-    if (Tile::HAS_TWO_LEVELS)
+    if (Tile::CHAIN > 0)
         move_sums(sums, earlier);
 }
 
@@ -147,13 +143,15 @@ DEVICE void matmul(const matmul_params &p) {
     /* Blocks that run together go down a band of tile rows first, so that they share a and b in L2. */
     constexpr uint64_t BAND = 8;
     uint64_t down = (p.m + Tile::M - 1) / Tile::M, across = (p.n + Tile::N - 1) / Tile::N;
-    uint64_t block = p.first_block + blockIdx.x, matrix = block / (down * across);
-    uint64_t tile = block - matrix * down * across, band = tile / (BAND * across);
+    uint64_t block = p.first_block + blockIdx.x, matrix = quotient(block, down * across);
+    uint64_t tile = block - matrix * down * across, band = quotient(tile, BAND * across);
     uint64_t in_band = tile - band * BAND * across, height = min(BAND, down - band * BAND);
-    int64_t row = (band * BAND + in_band % height) * Tile::M, col = in_band / height * Tile::N;
+    uint64_t column = height == BAND ? in_band / BAND : quotient(in_band, height),
+             batch = quotient(matrix, p.parts);
+    int64_t row = (band * BAND + in_band - column * height) * Tile::M, col = column * Tile::N;
     int rows = min(p.m - row, uint64_t{Tile::M}), cols = min(p.n - col, uint64_t{Tile::N});
 
-    Corner<In> corner(p, matrix / p.parts, matrix % p.parts, row, col);
+    Corner<In> corner(p, batch, matrix - batch * p.parts, row, col);
     extern __shared__ uint4 shared[];
     T sums[Tile::TM][Tile::TN] = {}, *ring = reinterpret_cast<T *>(shared);
     accumulate<Tile, LoadA<In, Tile::M, Tile::DEPTH, Tile::THREADS>,
@@ -168,16 +166,14 @@ DEVICE void matmul(const matmul_params &p) {
         matmul<Tile, LoadA, LoadB>(p);                                                                       \
     }
 
+#if HAS_ASYNC_COPY
+#define PLAIN_ASYNC_KERNEL PLAIN_KERNEL
+#else
+#define PLAIN_ASYNC_KERNEL(...)
+#endif
+
 /* A tiling's kernels, named for how a and b are loaded. */
 #define PLAIN_KERNELS(stem, Tile)                                                                            \
     PLAIN_KERNEL(stem##_elements_elements, Tile, ElementLoader, ElementLoader)                               \
     PLAIN_KERNEL(stem##_elements_packs, Tile, ElementLoader, PackLoader)                                     \
-    PLAIN_KERNELS_FOR_PACKS_OF_A(stem, Tile)
-
-#if HAS_ASYNC_COPY
-#define PLAIN_KERNELS_FOR_PACKS_OF_A(stem, Tile)                                                             \
-    PLAIN_KERNEL(stem##_packs_elements, Tile, PackLoader, ElementLoader)                                     \
-    PLAIN_KERNEL(stem##_packs_packs, Tile, PackLoader, PackLoader)
-#else
-#define PLAIN_KERNELS_FOR_PACKS_OF_A(stem, Tile)
-#endif
+    PLAIN_ASYNC_KERNEL(stem##_packs_packs, Tile, PackLoader, PackLoader)

@@ -14,31 +14,34 @@ struct Source {
     int rows; /* that the operand has in this tile */
 };
 
-/* One access in flight: in the background where the GPU can do that, and otherwise held in registers. */
+/* One access in flight: in the background where the GPU can do that, and otherwise held in registers.
+ * One that is not `real` gives zeros. */
 template <class In, int COUNT, class T = sum_of<In>>
 struct Flight {
 #if HAS_ASYNC_COPY
     static_assert(sizeof(In) == sizeof(T), "an asynchronous copy cannot widen");
 
-    DEVICE void start(T *to, const In *from, int valid) {
-        async_copy<COUNT * sizeof(T)>(shared_address(to), from, valid * sizeof(T));
+    DEVICE void start(T *to, const In *from, bool real) {
+        async_copy<COUNT * sizeof(T)>(shared_address(to), from, real ? COUNT * sizeof(T) : 0);
     }
     DEVICE void land(T *) {}
 #else
     Run<In, COUNT> held;
 
-    DEVICE void start(T *, const In *from, int valid) {
-        if (valid == COUNT)
-            held = read_run<COUNT>(from);
-        else
-            for (int i = 0; i < COUNT; i++)
-                held.at[i] = i < valid ? read_run<1>(from + i).at[0] : In{};
+    DEVICE void start(T *, const In *from, bool real) {
+        held = {};
+        if (real)
+            held.read(from);
     }
     DEVICE void land(T *to) {
-        Run<T, COUNT> wide;
-        for (int i = 0; i < COUNT; i++)
-            wide.at[i] = widen(held.at[i]);
-        *reinterpret_cast<Run<T, COUNT> *>(to) = wide;
+        if constexpr (COUNT == 1) {
+            *to = held[0];
+        } else {
+            Pack<T> wide;
+            for (int i = 0; i < COUNT; i++)
+                wide.at[i] = held[i];
+            pack_at(to) = wide;
+        }
     }
 #endif
 };
@@ -47,7 +50,7 @@ struct Flight {
 template <class T, int EXTENT>
 constexpr int slab_pitch = EXTENT + Pack<T>::size;
 
-/* For an operand whose rows are adjacent and aligned at every k: a pack of rows at a time. */
+/* For an operand whose rows are whole, aligned packs at every k: a pack of rows at a time. */
 template <class In, int EXTENT, int DEPTH, int THREADS>
 struct PackLoader {
     using T = sum_of<In>;
@@ -57,15 +60,14 @@ struct PackLoader {
     static_assert(COUNT * DOWN == DEPTH);
     const In *next, *corner;
     int64_t step;
-    int place, k, valid;
+    int place, k;
     Flight<In, N> flights[COUNT];
 
     DEVICE PackLoader(const Source<In> &source, int padding) : corner(source.corner) {
         int row = threadIdx.x % ACROSS * N;
         k = threadIdx.x / ACROSS;
         place = k * PITCH + row;
-        valid = max(0, min(source.rows - row, N));
-        next = corner + (valid ? row : 0) + (k - padding) * source.k_stride;
+        next = corner + min(row, source.rows - N) + (k - padding) * source.k_stride;
         step = DOWN * source.k_stride;
     }
 
@@ -73,7 +75,7 @@ struct PackLoader {
 #pragma unroll
         for (int i = 0; i < COUNT; i++, next += step) {
             bool real = padding == 0 || k + i * DOWN >= padding;
-            flights[i].start(slab + place + i * DOWN * PITCH, real ? next : corner, real ? valid : 0);
+            flights[i].start(slab + place + i * DOWN * PITCH, real ? next : corner, real);
         }
     }
 
@@ -92,19 +94,18 @@ struct ElementLoader {
     static constexpr int RUN = 8, DOWN = THREADS / RUN, ROWS = EXTENT / DOWN, RUNS = DEPTH / RUN;
     static constexpr int PITCH = slab_pitch<T, EXTENT>;
     static_assert(ROWS * DOWN == EXTENT && RUNS * RUN == DEPTH);
-    const In *next[ROWS], *corner;
-    int64_t step;
-    int place, k;
+    const In *next, *corner;
+    int64_t step, row_stride;
+    int place, k, row, last;
     Flight<In, 1> flights[RUNS][ROWS];
 
     DEVICE ElementLoader(const Source<In> &source, int padding) : corner(source.corner) {
-        int row = threadIdx.x / RUN;
+        row = threadIdx.x / RUN;
+        last = source.rows - 1;
+        row_stride = source.row_stride;
         k = threadIdx.x % RUN;
         place = k * PITCH + row;
-#pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            next[i] = corner + min(row + i * DOWN, source.rows - 1) * source.row_stride +
-                      (k - padding) * source.k_stride;
+        next = corner + (k - padding) * source.k_stride;
         step = RUN * source.k_stride;
     }
 
@@ -114,10 +115,10 @@ struct ElementLoader {
             bool real = padding == 0 || k + run * RUN >= padding;
 #pragma unroll
             for (int i = 0; i < ROWS; i++) {
-                flights[run][i].start(slab + place + run * RUN * PITCH + i * DOWN, real ? next[i] : corner,
-                                      real);
-                next[i] += step;
+                flights[run][i].start(slab + place + run * RUN * PITCH + i * DOWN,
+                                      real ? next + min(row + i * DOWN, last) * row_stride : corner, real);
             }
+            next += step;
         }
     }
 

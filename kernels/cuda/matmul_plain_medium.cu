@@ -2,5 +2,7 @@
 #include "matmul_plain.cuh"
 
 using Medium = Tiling<float, PLAIN_MEDIUM>;
+using Deep = Tiling<float, PLAIN_DEEP>;
 
 PLAIN_KERNELS(matmul_medium, Medium)
+PLAIN_KERNELS(matmul_deep, Deep)

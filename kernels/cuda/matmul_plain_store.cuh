@@ -20,6 +20,8 @@ struct Store {
         return (staged_row / WARP_ROWS * PASSES + pass) * WARP_ROWS + staged_row % WARP_ROWS;
     }
 
+    /* A pack needs adjacent registers, as b's do. Swapping each pair of columns leaves every sum in the other
+     * register bank from the b that feeds it, so that a multiply-add reads both in one cycle. */
     DEVICE void stage(const T (*sums)[Tile::TN]) const {
         int2 square = Tile::first_square();
         int row = Tile::slice() * ROWS + square.y / (PASSES * WARP_ROWS) * WARP_ROWS + square.y % WARP_ROWS;
@@ -29,7 +31,7 @@ struct Store {
             for (int j = 0; j < Tile::TN; j += PACK) {
                 Pack<T> pack;
                 for (int e = 0; e < PACK; e++)
-                    pack.at[e] = sums[i][j + e];
+                    pack.at[e] = sums[i][j + (e ^ 1)];
                 pack_at(staged + (row + i) * PITCH + square.x + j * Tile::LANES_N) = pack;
             }
         }
@@ -55,7 +57,7 @@ struct Store {
             for (int slice = 0; slice < Tile::SLICES; slice++) {
                 Pack<T> pack = pack_at(staged + (slice * ROWS + first + i * DOWN) * PITCH + col);
                 for (int e = 0; e < PACK; e++)
-                    terms[e][slice] = pack.at[e];
+                    terms[e][slice] = pack.at[e ^ 1];
             }
             for (int e = 0; e < PACK; e++)
                 finish_element(&values[i].at[e], tree_total<Sum<T>, Tile::SLICES>(terms[e]), alpha, beta);
@@ -71,7 +73,7 @@ struct Store {
             int staged_row = by_columns ? i % ROWS : i / Tile::N, col = by_columns ? i / ROWS : i % Tile::N;
             T terms[Tile::SLICES];
             for (int slice = 0; slice < Tile::SLICES; slice++)
-                terms[slice] = staged[(slice * ROWS + staged_row) * PITCH + col];
+                terms[slice] = staged[(slice * ROWS + staged_row) * PITCH + (col ^ 1)];
             if (int row = row_in_tile(staged_row, pass); row < rows && col < cols)
                 finish_element(p, corner + row * p.c.row_stride + col * p.c.col_stride,
                                tree_total<Sum<T>, Tile::SLICES>(terms));

@@ -14,35 +14,53 @@
 template <class In, thin_access ACCESS, int PATCH_ROWS, int PATCH_COLS, int STEPS>
 struct Patch {
     using T = sum_of<In>;
-    static constexpr int ROWS = PATCH_ROWS, COLS = ACCESS == THIN_PACKS_OF_N ? Pack<In>::size : PATCH_COLS;
-    static constexpr int K_RUN = ACCESS == THIN_PACKS_OF_K ? Pack<In>::size : 1;
-    static constexpr int N_RUN = ACCESS == THIN_PACKS_OF_N ? COLS : 1;
-    /* Each round of STEPS is summed from zero, for a smaller error, unless the inputs are far coarser. */
-    static constexpr bool HAS_TWO_LEVELS = sizeof(In) == sizeof(T);
+    static constexpr bool IS_WIDE = ACCESS == THIN_PACKS_OF_N || ACCESS == THIN_PACKS_OF_BOTH;
+    static constexpr int PACK = Pack<In>::size, ROWS = PATCH_ROWS, COLS = IS_WIDE ? PACK : PATCH_COLS;
+    static constexpr int K_RUN = ACCESS == THIN_PACKS_OF_K || ACCESS == THIN_PACKS_OF_BOTH ? PACK : 1;
+    /* A step reads b in runs: along its rows if the patch is a pack wide, and otherwise down its columns. */
+    static constexpr int B_RUNS = IS_WIDE ? K_RUN : COLS, B_RUN = IS_WIDE ? COLS : K_RUN;
     T sums[ROWS * COLS] = {};
 
     struct Step {
         Run<In, K_RUN> a[ROWS];
-        Run<In, K_RUN * N_RUN> b[COLS / N_RUN];
+        Run<In, B_RUN> b[B_RUNS];
 
         DEVICE void multiply_into(T *sums) const {
 #pragma unroll
             for (int k = 0; k < K_RUN; k++)
 #pragma unroll
                 for (int i = 0; i < ROWS * COLS; i++)
-                    sums[i] =
-                        fma(widen(a[i / COLS].at[k]), widen(b[i % COLS / N_RUN].at[k + i % N_RUN]), sums[i]);
+                    sums[i] = fma(a[i / COLS][k], IS_WIDE ? b[k][i % COLS] : b[i % COLS][k], sums[i]);
         }
     };
 
+    /* A round is summed from zero, for a smaller error, unless the inputs are far coarser than the sums. */
+    DEVICE void add_round(const Step (&steps)[STEPS]) {
+        if constexpr (sizeof(In) < sizeof(T)) {
+#pragma unroll
+            for (int s = 0; s < STEPS; s++)
+                steps[s].multiply_into(sums);
+        } else {
+            constexpr int CHAINS = ROWS * COLS == 1 ? 4 : 1;
+            T chains[CHAINS * ROWS * COLS] = {};
+#pragma unroll
+            for (int s = 0; s < STEPS; s++)
+                steps[s].multiply_into(chains + s * CHAINS / STEPS);
+            for (int i = 0; i < ROWS * COLS; i++)
+                sums[i] += tree_total<Sum<T>, CHAINS>(chains + i);
+        }
+    }
+
     DEVICE void accumulate(const matmul_params &p, const Corner<In> &corner, int rows, int cols, int slice,
                            int slices) {
-        int64_t a_stride = K_RUN > 1 ? K_RUN : p.a.col_stride, b_stride = K_RUN > 1 ? K_RUN : p.b.row_stride;
-        const In *a[ROWS], *b[COLS / N_RUN];
+        int64_t a_stride = K_RUN > 1 ? K_RUN : p.a.col_stride,
+                b_stride = K_RUN * (ACCESS == THIN_PACKS_OF_K ? 1 : p.b.row_stride);
+        const In *a[ROWS], *b[B_RUNS];
         for (int i = 0; i < ROWS; i++)
             a[i] = corner.a + min(i, rows - 1) * p.a.row_stride + slice * a_stride;
-        for (int j = 0; j < COLS / N_RUN; j++)
-            b[j] = corner.b + min(j, cols - 1) * p.b.col_stride + slice * b_stride;
+        for (int j = 0; j < B_RUNS; j++)
+            b[j] = corner.b + (IS_WIDE ? j * p.b.row_stride : min(j, cols - 1) * p.b.col_stride) +
+                   slice * b_stride;
 #pragma unroll 1
         for (int64_t left = corner.k / K_RUN - slice; left > 0; left -= STEPS * slices) {
             int near = min(left, int64_t{INT32_MAX});
@@ -50,20 +68,14 @@ struct Patch {
 #pragma unroll
             for (int s = 0; s < STEPS; s++) {
                 bool real = s == 0 || s * slices < near;
-                for (int j = 0; j < COLS / N_RUN; b[j++] += slices * b_stride)
+                for (int j = 0; j < B_RUNS; b[j++] += slices * b_stride)
                     if (real)
-                        steps[s].b[j] = read_run<K_RUN * N_RUN>(b[j]);
+                        steps[s].b[j].read(b[j]);
                 for (int i = 0; i < ROWS; a[i++] += slices * a_stride)
                     if (real)
-                        steps[s].a[i] = read_run<K_RUN>(a[i]);
+                        steps[s].a[i].read(a[i]);
             }
-            T round[ROWS * COLS] = {};
-#pragma unroll
-            for (int s = 0; s < STEPS; s++)
-                steps[s].multiply_into(HAS_TWO_LEVELS ? round : sums);
-            if constexpr (HAS_TWO_LEVELS)
-                for (int i = 0; i < ROWS * COLS; i++)
-                    sums[i] += round[i];
+            add_round(steps);
         }
     }
 };
@@ -91,9 +103,8 @@ DEVICE void matmul_thin(const thin_params &q) {
     int slice_spacing = q.slices_adjoin ? 1 : patches, patch_spacing = q.slices_adjoin ? slices : 1;
 
     uint64_t down = (p.m + ROWS - 1) / ROWS, across = (p.n + COLS - 1) / COLS;
-    uint64_t index = (p.first_block + blockIdx.x) * patches + patch, line = index / across;
-    uint64_t matrix = down == 1 ? line : line / down,
-             part = matrix < p.axes.count ? 0 : matrix / p.axes.count;
+    uint64_t index = (p.first_block + blockIdx.x) * patches + patch, line = quotient(index, across);
+    uint64_t matrix = quotient(line, down), part = quotient(matrix, p.axes.count);
     Own own;
     Place place = {};
     if (part < p.parts) {
@@ -144,4 +155,5 @@ DEVICE void matmul_thin(const thin_params &q) {
     THIN_KERNEL(dot_k, In, THIN_DOT_K)                                                                       \
     THIN_KERNEL(rows_k, In, THIN_ROWS_K)                                                                     \
     THIN_KERNEL(row_n, In, THIN_ROW_N)                                                                       \
-    THIN_KERNEL(rows_n, In, THIN_ROWS_N)
+    THIN_KERNEL(rows_n, In, THIN_ROWS_N)                                                                     \
+    THIN_KERNEL(rows_both, In, THIN_ROWS_BOTH)

@@ -5,9 +5,10 @@
 #include "product.h"
 
 typedef enum thin_access {
-    THIN_ELEMENTS,   /* any strides */
-    THIN_PACKS_OF_K, /* a and b are whole, aligned packs along k */
-    THIN_PACKS_OF_N  /* b is so along n, and a patch is one pack wide */
+    THIN_ELEMENTS,     /* any strides */
+    THIN_PACKS_OF_K,   /* a and b are whole, aligned packs along k */
+    THIN_PACKS_OF_N,   /* b is so along n, and a patch is one pack wide */
+    THIN_PACKS_OF_BOTH /* as the last, and a is so along k */
 } thin_access;
 
 /* A patch is: how it reads; its rows and columns of c; and the steps along k that a thread has in flight. */
@@ -19,6 +20,7 @@ typedef enum thin_access {
 #define THIN_ROWS_K THIN_PACKS_OF_K, 4, 4, 1
 #define THIN_ROW_N THIN_PACKS_OF_N, 1, 0, 8
 #define THIN_ROWS_N THIN_PACKS_OF_N, 4, 0, 4
+#define THIN_ROWS_BOTH THIN_PACKS_OF_BOTH, 4, 0, 1
 
 typedef struct thin_params {
     matmul_params product;
