@@ -1,11 +1,11 @@
+/* Which plain kernel a product goes to, and which way round. */
 #include "backends/cuda/matmul_plain.h"
 
 enum {
-    TINY_SIDE = 16,   /* a c within this fills too little of any tile */
-    FEW_ROWS = 4,     /* that the thin kernel serves with one read of b */
-    SEVERAL_ROWS = 8, /* with two */
-    SHORT_K = 64,     /* within which a tile is mostly setting up and storing */
-    LONG_SIDE = 256   /* fills the widest tile of tensor cores */
+    TINY_SIDE = 16,       /* a c within this fills too little of any tile */
+    FEW_ROWS = 4,         /* that the thin kernel serves with one read of b */
+    SEVERAL_ROWS = 8,     /* with two */
+    SHORT_ROW_BYTES = 128 /* of a, within which a tile is mostly starting and storing */
 };
 
 static kernel_operand transposed(kernel_operand operand) {
@@ -35,7 +35,8 @@ static bool is_tiny(const matmul_params *p) {
 /* A tall stack of tiny products that share b, with whole packs to read. */
 static bool is_stack(const matmul_params *p) {
     uint64_t pack = PACK_BYTES / element_bytes(p->element);
-    return p->n <= TINY_SIDE && p->k <= SHORT_K && p->a.col_stride == 1 && (p->n | p->k) % pack == 0;
+    return p->n <= TINY_SIDE && p->k <= SHORT_ROW_BYTES / PACK_BYTES * pack && p->a.col_stride == 1 &&
+           (p->n | p->k) % pack == 0;
 }
 
 /* Whether tensor cores can read a 16-bit input where it lies. */
@@ -49,16 +50,13 @@ static bool needs_no_packing(const matmul_params *p, const kernel_operand *input
 bool plain_is_best(const product *self) {
     const matmul_params *p = &self->params;
     uint64_t side = lesser(p->m, p->n);
-    if (side == 1 || is_stack(p))
+    if (side <= FEW_ROWS || is_tiny(p) || is_stack(p))
         return true;
-    if (p->element == ELEMENT_F64)
-        return is_tiny(p) || side <= FEW_ROWS;
-    /* With half the bytes to read, widening and multiplying take longer than memory does. */
-    if (element_bytes(p->element) == 2 &&
-        (p->m + p->n >= LONG_SIDE || (side > SEVERAL_ROWS && p->k > SHORT_K)) &&
-        needs_no_packing(p, &p->a, p->m, p->k) && needs_no_packing(p, &p->b, p->k, p->n))
+    if (side > SEVERAL_ROWS || p->element == ELEMENT_F64)
         return false;
-    return is_tiny(p) || side <= SEVERAL_ROWS;
+    /* Packing would move more bytes than the product itself. */
+    return p->element == ELEMENT_F32 || !needs_no_packing(p, &p->a, p->m, p->k) ||
+           !needs_no_packing(p, &p->b, p->k, p->n);
 }
 
 static weft_status submit_oriented(const product *self) {

@@ -1,3 +1,4 @@
+/* Which patch a thin product takes, and among how many threads its k is shared. */
 #include <stdlib.h>
 
 #include "backends/cuda/matmul_plain.h"
@@ -30,7 +31,9 @@ static patch choose_patch(const matmul_params *p, uint64_t pack) {
     if (a_packs && has_aligned_lines(p, &p->b, p->b.row_stride, p->b.col_stride, p->n, pack))
         return p->m == 1 ? (patch){"dot_k", THIN_DOT_K} : (patch){"rows_k", THIN_ROWS_K};
     if (p->n % pack == 0 && has_aligned_lines(p, &p->b, p->b.col_stride, p->b.row_stride, p->k, pack)) {
-        patch rows = a_packs ? (patch){"rows_both", THIN_ROWS_BOTH} : (patch){"rows_n", THIN_ROWS_N};
+        /* A pack of f64 is too few values of k to keep enough of b in flight. */
+        bool both = a_packs && p->element != ELEMENT_F64;
+        patch rows = both ? (patch){"rows_both", THIN_ROWS_BOTH} : (patch){"rows_n", THIN_ROWS_N};
         patch wide = p->m == 1 ? (patch){"row_n", THIN_ROW_N} : rows;
         wide.cols = pack;
         return wide;
@@ -51,15 +54,17 @@ weft_status thin_submit(const product *self) {
 
     /* Lanes follow b's shorter stride for a line's length. Beyond that, slices only fill the GPU. */
     bool adjoin = across == 1 || llabs(p->b.row_stride) < llabs(p->b.col_stride);
-    uint64_t most = BLOCK_THREADS / (adjoin ? 1 : lesser(across, ACROSS_BYTES / (own.cols * size)));
+    uint64_t side_by_side = adjoin ? 1 : lesser(across, ACROSS_BYTES / (own.cols * size));
     unsigned bits = 0;
     while (adjoin && (run * size << bits) < LINE_BYTES && (own.steps + SLICE_STEPS_MIN) << bits <= steps)
         bits++;
-    while (patches << bits < wanted && UINT64_C(2) << bits <= most && own.steps << bits < steps)
+    while (patches << bits < wanted && side_by_side << (bits + 1) <= BLOCK_THREADS &&
+           own.steps << bits < steps)
         bits++;
 
     uint64_t rounds = divide_up(steps, own.steps << bits), threads = patches << bits;
     bool cuts = rounds >= LONG_ROUNDS || threads < units * BLOCK_THREADS / 2;
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): no product is empty */
     uint64_t parts = cuts ? lesser(wanted / threads, rounds / PART_ROUNDS_MIN) : 1;
     thin_params q = {parts_begin(self, parts, run * own.steps << bits), bits, adjoin};
     launch grid = {.kernel = {modules[p->element], "matmul_thin", own.variant, 0},

@@ -1,3 +1,4 @@
+/* Which tiling a plain product takes, and in how many parts. */
 #include <math.h>
 
 #include "backends/cuda/matmul_plain.h"
@@ -6,39 +7,34 @@
 typedef struct tiling {
     const char *stem, *baseline_ptx, *async_ptx; /* either may be NULL */
     unsigned rows, cols, thread_rows, thread_cols, slices, depth, blocks_per_unit, chain;
-    unsigned cost; /* of its multiply-adds, in percent of the hardware's */
+    unsigned cost;     /* of its multiply-adds, in percent of the hardware's */
+    unsigned overhead; /* starting and storing a tile take as long as this much of k */
 } tiling;
+
+#define BASELINE(name) embedded_matmul_plain_##name##_sm_50_ptx
+#define ASYNC(name) embedded_matmul_plain_##name##_sm_80_ptx
 
 enum { TILINGS_MAX = 5 };
 
 static const tiling tilings[][TILINGS_MAX] = {
-    [ELEMENT_F16] = {{"matmul_large", embedded_matmul_plain_f16_sm_50_ptx, NULL, PLAIN_LARGE, 130},
-                     {"matmul_small", embedded_matmul_plain_f16_sm_50_ptx, NULL, PLAIN_SMALL, 220}},
-    [ELEMENT_BF16] = {{"matmul_large", embedded_matmul_plain_bf16_sm_50_ptx, NULL, PLAIN_LARGE, 130},
-                      {"matmul_small", embedded_matmul_plain_bf16_sm_50_ptx, NULL, PLAIN_SMALL, 220}},
-    [ELEMENT_F32] =
-        {
-            {"matmul_large", embedded_matmul_plain_large_sm_50_ptx, embedded_matmul_plain_large_sm_80_ptx,
-             PLAIN_LARGE, 133},
-            {"matmul_medium", NULL, embedded_matmul_plain_medium_sm_80_ptx, PLAIN_MEDIUM, 142},
-            {"matmul_deep", NULL, embedded_matmul_plain_medium_sm_80_ptx, PLAIN_DEEP, 163},
-            {"matmul_small", embedded_matmul_plain_small_sm_50_ptx, embedded_matmul_plain_small_sm_80_ptx,
-             PLAIN_SMALL, 185},
-            {"matmul_flat", embedded_matmul_plain_small_sm_50_ptx, embedded_matmul_plain_small_sm_80_ptx,
-             PLAIN_FLAT, 190},
-
-        },
-    [ELEMENT_F64] = {{"matmul_large", embedded_matmul_plain_f64_sm_50_ptx, NULL, PLAIN_F64_LARGE, 260},
-                     {"matmul_small", embedded_matmul_plain_f64_sm_50_ptx, NULL, PLAIN_F64_SMALL, 400}},
+    [ELEMENT_F16] = {{"matmul_large", BASELINE(f16), NULL, PLAIN_LARGE, 130, 32},
+                     {"matmul_small", BASELINE(f16), NULL, PLAIN_SMALL, 220, 52}},
+    [ELEMENT_BF16] = {{"matmul_large", BASELINE(bf16), NULL, PLAIN_LARGE, 130, 32},
+                      {"matmul_small", BASELINE(bf16), NULL, PLAIN_SMALL, 220, 52}},
+    [ELEMENT_F32] = {{"matmul_large", BASELINE(large), ASYNC(large), PLAIN_LARGE, 133, 32},
+                     {"matmul_medium", NULL, ASYNC(medium), PLAIN_MEDIUM, 140, 36},
+                     {"matmul_deep", NULL, ASYNC(medium), PLAIN_DEEP, 163, 56},
+                     {"matmul_small", BASELINE(small), ASYNC(small), PLAIN_SMALL, 185, 52},
+                     {"matmul_flat", BASELINE(small), ASYNC(small), PLAIN_FLAT, 190, 52}},
+    [ELEMENT_F64] = {{"matmul_large", BASELINE(f64), NULL, PLAIN_F64_LARGE, 260, 32},
+                     {"matmul_small", BASELINE(f64), NULL, PLAIN_F64_SMALL, 400, 52}},
 };
 
 /* A rough model of a multiprocessor, good enough to rank the choices. Times are in its cycles. */
 enum {
     MULTIPLY_ADDS_PER_CYCLE = 128,
-    IDLE_PERCENT = 15,    /* that latencies add with half the blocks that would fit */
-    TILE_OVERHEAD_K = 24, /* starting and storing a tile take as long as this much of k */
-    SLICE_OVERHEAD_K = 8, /* and each slice this much more */
-    PARTS_CYCLES = 6000,  /* to launch the kernel that sums parts */
+    IDLE_PERCENT = 15,   /* that latencies add with half the blocks that would fit */
+    PARTS_CYCLES = 6000, /* to launch the kernel that sums parts */
     PARTIALS_PER_CYCLE = 2,
     /* A product that stands by for a split one seldom runs, but pays for each launch. */
     STANDBY_PARTS_PENALTY = 4
@@ -63,8 +59,7 @@ static uint64_t count_tiles(const tiling *tile, const matmul_params *p) {
 /* The time that the busiest multiprocessor takes. */
 static double estimate_cycles(const tiling *tile, uint64_t parts, const matmul_params *p, uint64_t units) {
     uint64_t blocks = divide_up(count_tiles(tile, p) * parts, units);
-    uint64_t k = divide_up(p->k, parts * tile->depth) * tile->depth + TILE_OVERHEAD_K +
-                 (uint64_t)tile->slices * SLICE_OVERHEAD_K;
+    uint64_t k = divide_up(p->k, parts * tile->depth) * tile->depth + tile->overhead;
     double cycles =
         (double)blocks * (double)k * tile->rows * tile->cols / MULTIPLY_ADDS_PER_CYCLE * tile->cost / 100;
     if (blocks < tile->blocks_per_unit)
@@ -109,7 +104,8 @@ static unsigned count_shared_bytes(const tiling *tile, bool async, unsigned sum_
 }
 
 weft_status tiled_submit(const product *self) {
-    static const char *const variants[] = {"elements_elements", "elements_packs", "packs_packs"};
+    static const char *const variants[2][2] = {{"elements_elements", "elements_packs"},
+                                               {"packs_elements", "packs_packs"}};
     const weft_backend_device *device = self->call->device;
     plan chosen = choose_plan(&self->params, device);
     const tiling *tile = chosen.tile;
@@ -119,10 +115,11 @@ weft_status tiled_submit(const product *self) {
     unsigned sum_bytes = p.element == ELEMENT_F64 ? 8 : 4, pack = PACK_BYTES / sum_bytes;
     bool a_packs =
         async && p.m % pack == 0 && has_aligned_lines(&p, &p.a, p.a.row_stride, p.a.col_stride, p.k, pack);
-    bool b_packs = p.n % pack == 0 && has_aligned_lines(&p, &p.b, p.b.col_stride, p.b.row_stride, p.k, pack);
+    bool b_packs =
+        async && p.n % pack == 0 && has_aligned_lines(&p, &p.b, p.b.col_stride, p.b.row_stride, p.k, pack);
     unsigned shared_bytes = count_shared_bytes(tile, async, sum_bytes);
     launch grid = {.kernel = {async ? tile->async_ptx : tile->baseline_ptx, tile->stem,
-                              variants[b_packs ? 1 + a_packs : 0], (int)shared_bytes},
+                              variants[a_packs][b_packs], (int)shared_bytes},
                    .blocks = count_tiles(tile, &p) * p.parts,
                    .threads = count_threads(tile),
                    .shared_bytes = shared_bytes};

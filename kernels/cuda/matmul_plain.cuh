@@ -166,14 +166,13 @@ DEVICE void matmul(const matmul_params &p) {
         matmul<Tile, LoadA, LoadB>(p);                                                                       \
     }
 
-#if HAS_ASYNC_COPY
-#define PLAIN_ASYNC_KERNEL PLAIN_KERNEL
-#else
-#define PLAIN_ASYNC_KERNEL(...)
-#endif
-
 /* A tiling's kernels, named for how a and b are loaded. */
+#if HAS_ASYNC_COPY
 #define PLAIN_KERNELS(stem, Tile)                                                                            \
     PLAIN_KERNEL(stem##_elements_elements, Tile, ElementLoader, ElementLoader)                               \
     PLAIN_KERNEL(stem##_elements_packs, Tile, ElementLoader, PackLoader)                                     \
-    PLAIN_ASYNC_KERNEL(stem##_packs_packs, Tile, PackLoader, PackLoader)
+    PLAIN_KERNEL(stem##_packs_elements, Tile, PackLoader, ElementLoader)                                     \
+    PLAIN_KERNEL(stem##_packs_packs, Tile, PackLoader, PackLoader)
+#else
+#define PLAIN_KERNELS(stem, Tile) PLAIN_KERNEL(stem##_elements_elements, Tile, ElementLoader, ElementLoader)
+#endif

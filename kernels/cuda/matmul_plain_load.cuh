@@ -34,14 +34,8 @@ struct Flight {
             held.read(from);
     }
     DEVICE void land(T *to) {
-        if constexpr (COUNT == 1) {
-            *to = held[0];
-        } else {
-            Pack<T> wide;
-            for (int i = 0; i < COUNT; i++)
-                wide.at[i] = held[i];
-            pack_at(to) = wide;
-        }
+        for (int i = 0; i < COUNT; i++)
+            to[i] = held[i];
     }
 #endif
 };

@@ -53,8 +53,9 @@ static void launch_products(gpu self, weft_dtype dtype, const char *target) {
             continue;
         }
         check_launched(n < 100 ? "matmul_small" : "matmul_large");
-        CHECK((strstr(stand_in.launched.name, "packs") != NULL) == (n % 2 == 0));
-        CHECK_TEXT(stand_in.launched.target, dtype == WEFT_F32 ? target : "sm_50");
+        bool async = dtype == WEFT_F32 && strcmp(target, "sm_80") == 0;
+        CHECK((strstr(stand_in.launched.name, "packs") != NULL) == (async && n % 2 == 0));
+        CHECK_TEXT(stand_in.launched.target, async ? "sm_80" : "sm_50");
     }
 }
 
