@@ -2,12 +2,18 @@
 #include "backends/cuda/matmul_pack.h"
 #include "backends/cuda/slots.h"
 
-/* Packing pays only if it is small beside the arithmetic that it speeds up. These count the multiply-adds
- * that each byte of workspace must serve, and those that pay for the extra launches. */
-enum { SPLIT_WORK_PER_BYTE = 28, SPLIT_WORK_FIXED = 1 << 27, TF32_WORK_PER_BYTE = 8 };
+/* Packing pays only if it is small beside the arithmetic that it speeds up. Costs are counted in the plain
+ * kernel's multiply-adds. */
+enum {
+    SPLIT_COST_PER_BYTE = 15,     /* of workspace */
+    SPLIT_COST_FIXED = 200000000, /* the extra launches */
+    SPLIT_SPEED_UP = 5,           /* over a plain kernel on the middling shapes where the choice is close */
+    SPLIT_TILE = 128,
+    TF32_COST_PER_BYTE = 8
+};
 
-/* Below this, plain sums are so short that their error is smaller than that of the tensor cores' rounding. */
-enum { SPLIT_K_MIN = 256 };
+/* Below this, writing c takes most of the time, and a plain sum's error is as small. */
+enum { SPLIT_K_MIN = 64 };
 
 static matmul_element element_of(weft_dtype dtype) {
     switch (dtype) {
@@ -41,14 +47,25 @@ static bool has_fast_tensor_cores(const device_limits *limits) {
     return limits->major >= 8 && limits->major <= 10 && limits->minor == 0;
 }
 
-static bool is_worth_packing(const matmul_params *p, matmul_element element, double per_byte, double fixed) {
-    double work = (double)p->axes.count * (double)p->m * (double)p->n * (double)p->k;
-    return work >= fixed && work >= fixed + per_byte * (double)pack_bytes(*p, element);
+static double count_work(const matmul_params *p, uint64_t tile) {
+    return (double)p->axes.count * (double)p->k * (double)(divide_up(p->m, tile) * tile) *
+           (double)(divide_up(p->n, tile) * tile);
+}
+
+static bool is_worth_splitting(const product *self) {
+    const matmul_params *p = &self->params;
+    double saved = count_work(p, 1) - count_work(p, SPLIT_TILE) / SPLIT_SPEED_UP - SPLIT_COST_FIXED;
+    return p->k >= SPLIT_K_MIN && saved > 0 &&
+           saved >= SPLIT_COST_PER_BYTE * (double)pack_bytes(*self, ELEMENT_SPLIT);
+}
+
+static bool is_worth_tf32(const product *self) {
+    return count_work(&self->params, 1) >= TF32_COST_PER_BYTE * (double)pack_bytes(*self, ELEMENT_F32);
 }
 
 weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
     workspace partials = {0};
-    product self = {call, describe(task), &partials};
+    product self = {call, describe(task), &partials, WHOLE_NEITHER};
     const matmul_params *p = &self.params;
     bool fast = has_fast_tensor_cores(&call->device->limits);
     if (call->device->tier < TIER_SM_80 || plain_is_best(&self))
@@ -57,10 +74,9 @@ weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
         return fast ? dmma_submit(&self) : plain_submit(&self);
     if (p->element != ELEMENT_F32)
         return panels_submit(&self, p->element);
-    if (task->precision == WEFT_PRECISION_TF32 && is_worth_packing(p, ELEMENT_F32, TF32_WORK_PER_BYTE, 0))
+    if (task->precision == WEFT_PRECISION_TF32 && is_worth_tf32(&self))
         return panels_submit(&self, ELEMENT_F32);
-    if (task->precision == WEFT_PRECISION_DEFAULT && fast && p->k >= SPLIT_K_MIN &&
-        is_worth_packing(p, ELEMENT_SPLIT, SPLIT_WORK_PER_BYTE, SPLIT_WORK_FIXED))
+    if (task->precision == WEFT_PRECISION_DEFAULT && fast && is_worth_splitting(&self))
         return panels_submit(&self, ELEMENT_SPLIT);
     return plain_submit(&self);
 }

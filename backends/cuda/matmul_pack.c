@@ -10,6 +10,8 @@ enum {
     LONG_ROW_BYTES = 1024 /* unless they are so short that it would waste much */
 };
 
+enum { NARROW_LINES = 1024 };
+
 #define STRIDE_BYTES_MAX (INT64_C(1) << 40) /* the copy engine's limit */
 
 /* An input as lines x k, whether it is a or b. */
@@ -35,11 +37,11 @@ static bool are_rows(int64_t step, int64_t pitch, uint64_t cols, size_t size) {
     return step == 1 && is_aligned(pitch, size) && (uint64_t)pitch >= cols;
 }
 
-static bool is_ready(const matmul_params *p, input in, matmul_element element) {
-    size_t size = element_bytes(element);
-    bool ready = element != ELEMENT_SPLIT && in.operand->address % PACK_BYTES == 0 &&
+static bool is_ready(const matmul_params *p, input in, bool along_either) {
+    size_t size = element_bytes(p->element);
+    bool ready = in.operand->address % PACK_BYTES == 0 &&
                  (are_rows(*in.k_stride, *in.line_stride, p->k, size) ||
-                  (size == 2 && are_rows(*in.line_stride, *in.k_stride, in.lines, size)));
+                  (along_either && are_rows(*in.line_stride, *in.k_stride, in.lines, size)));
     for (int axis = 0; axis < p->axes.rank; axis++)
         ready &= p->axes.shape[axis] == 1 || is_aligned(in.operand->strides[axis], size);
     return ready;
@@ -79,12 +81,38 @@ static uint64_t plan_job(const matmul_params *p, input in, matmul_element elemen
     return divide_up(matrices * matrix * size, LINE_BYTES) * LINE_BYTES;
 }
 
-static uint64_t plan(matmul_params *p, matmul_element element, uint64_t to, pack_params *packing) {
+static double count_elements(const matmul_params *p, input in) {
+    double count = (double)in.lines;
+    for (int axis = 0; axis < p->axes.rank; axis++)
+        count *= in.operand->strides[axis] == 0 ? 1 : (double)p->axes.shape[axis];
+    return count;
+}
+
+/* The larger of those that the copy engine can read. The kernel splits it again for every tile that uses it,
+ * which beats packing only while the other input is narrow. That kernel writes c before it is known whether
+ * splitting was sound, so c's old values must not matter. */
+static whole_input choose_whole(product *self) {
+    matmul_params *p = &self->params;
+    if (self->call->device->tier != TIER_SM_90A || p->beta != 0)
+        return WHOLE_NEITHER;
+    input a = input_of(p, 0), b = input_of(p, 1);
+    bool a_can = p->n <= NARROW_LINES && is_ready(p, a, true),
+         b_can = p->m <= NARROW_LINES && is_ready(p, b, true);
+    if (b_can && (!a_can || count_elements(p, b) > count_elements(p, a)))
+        return WHOLE_B;
+    return a_can ? WHOLE_A : WHOLE_NEITHER;
+}
+
+static uint64_t plan(product *self, matmul_element element, uint64_t to, pack_params *packing) {
+    matmul_params *p = &self->params;
     uint64_t bytes = 0;
+    self->whole = element == ELEMENT_SPLIT ? choose_whole(self) : WHOLE_NEITHER;
     for (int index = 0; index < 2; index++) {
         input in = input_of(p, index);
+        bool stays = element == ELEMENT_SPLIT ? self->whole == (index == 0 ? WHOLE_A : WHOLE_B)
+                                              : is_ready(p, in, element != ELEMENT_F32);
         packing->jobs[index].blocks = 0;
-        if (!is_ready(p, in, element))
+        if (!stays)
             bytes += plan_job(p, in, element, to + bytes, &packing->jobs[index]);
         /* An axis of length 1 comes with a stride of 1, which is no multiple of a pack. */
         for (int axis = 0; axis < p->axes.rank; axis++)
@@ -94,14 +122,14 @@ static uint64_t plan(matmul_params *p, matmul_element element, uint64_t to, pack
     return bytes;
 }
 
-uint64_t pack_bytes(matmul_params p, matmul_element element) {
+uint64_t pack_bytes(product self, matmul_element element) {
     pack_params packing;
-    return plan(&p, element, 0, &packing);
+    return plan(&self, element, 0, &packing);
 }
 
 weft_status pack_submit(product *self, matmul_element element, weft_memory to) {
     pack_params packing = {.state = self->call->queue->state};
-    if (plan(&self->params, element, to, &packing) == 0)
+    if (plan(self, element, to, &packing) == 0)
         return WEFT_OK;
     if (element == ELEMENT_SPLIT)
         TRY(queue_take_tags(self->call, 1, &packing.tag));

@@ -4,7 +4,7 @@
 #include "backends/cuda/product.h"
 
 /* The workspace that the inputs need to become `element`s fit for tensor cores; 0 if they already are. */
-uint64_t pack_bytes(matmul_params p, matmul_element element);
+uint64_t pack_bytes(product self, matmul_element element);
 
 /* Packs the inputs that need it into that much memory, and points the product at the result. */
 weft_status pack_submit(product *self, matmul_element element, weft_memory to);

@@ -12,11 +12,17 @@ enum {
 };
 
 typedef struct panels {
-    product whole;
+    product entire;
     matmul_element element;
     workspace packed;
     uint64_t *largest; /* set while the panels are only being measured */
 } panels;
+
+static product panel_of(const panels *self, const matmul_params *p) {
+    product panel = self->entire;
+    panel.params = *p;
+    return panel;
+}
 
 static bool fits(const matmul_params *p, uint64_t bytes) {
     return p->axes.rank <= BATCH_AXES_MAX && bytes <= WORKSPACE_BYTES_MAX &&
@@ -28,7 +34,7 @@ static weft_status tensor_submit(const product *self) {
 }
 
 static weft_status submit_panel(panels *self, const matmul_params *p, uint64_t bytes) {
-    product plain = {self->whole.call, *p, self->whole.partials}, packed = plain;
+    product plain = panel_of(self, p), packed = plain;
     if (!fits(p, bytes) || !workspace_reserve(plain.call, &self->packed, bytes))
         return plain_submit(&plain);
     TRY(pack_submit(&packed, self->element, self->packed.memory));
@@ -74,7 +80,8 @@ static bool halve_batches(const panels *self, const matmul_params *p, uint64_t b
             continue;
         halves[0] = batches_of(*p, axis, 0, half);
         halves[1] = batches_of(*p, axis, half, length - half);
-        if (p->axes.count > EXTENT_MAX || pack_bytes(halves[0], self->element) < bytes - bytes / 4)
+        if (p->axes.count > EXTENT_MAX ||
+            pack_bytes(panel_of(self, &halves[0]), self->element) < bytes - bytes / 4)
             return true;
     }
     return false;
@@ -123,7 +130,7 @@ static weft_status loop_over_shortest_axis(panels *self, const matmul_params *p)
 static weft_status submit(panels *self, const matmul_params *p) {
     if (p->axes.rank > BATCH_AXES_MAX)
         return loop_over_shortest_axis(self, p);
-    uint64_t bytes = pack_bytes(*p, self->element);
+    uint64_t bytes = pack_bytes(panel_of(self, p), self->element);
     matmul_params halves[2];
     if (!fits(p, bytes) && (halve_batches(self, p, bytes, halves) || halve_matrices(p, halves))) {
         TRY(submit(self, &halves[0]));
@@ -137,8 +144,8 @@ static weft_status submit(panels *self, const matmul_params *p) {
 }
 
 weft_status panels_submit(const product *self, matmul_element element) {
-    panels all = {.whole = *self, .element = element};
-    uint64_t bytes = pack_bytes(self->params, element), largest = 0;
+    panels all = {.entire = *self, .element = element};
+    uint64_t bytes = pack_bytes(*self, element), largest = 0;
     if (fits(&self->params, bytes))
         return submit_panel(&all, &self->params, bytes);
     /* Scratch is held to the end of the call, so the panels' one workspace must not have to grow. */

@@ -8,26 +8,6 @@ enum {
     SHORT_ROW_BYTES = 128 /* of a, within which a tile is mostly starting and storing */
 };
 
-static kernel_operand transposed(kernel_operand operand) {
-    int64_t row_stride = operand.row_stride;
-    operand.row_stride = operand.col_stride;
-    operand.col_stride = row_stride;
-    return operand;
-}
-
-/* The same product as c' = b' a'. */
-static product mirrored(product self) {
-    matmul_params *p = &self.params;
-    kernel_operand a = p->a;
-    uint64_t m = p->m;
-    p->a = transposed(p->b);
-    p->b = transposed(a);
-    p->c = transposed(p->c);
-    p->m = p->n;
-    p->n = m;
-    return self;
-}
-
 static bool is_tiny(const matmul_params *p) {
     return p->m <= TINY_SIDE && p->n <= TINY_SIDE;
 }
@@ -72,6 +52,7 @@ weft_status plain_submit(const product *self) {
         return submit_oriented(self);
     if (is_stack(p))
         return thin_submit(self);
-    product wide = mirrored(*self);
+    product wide = *self;
+    wide.params = product_mirrored(&self->params);
     return submit_oriented(&wide);
 }

@@ -22,7 +22,7 @@ static const tiling tilings[][TILINGS_MAX] = {
     [ELEMENT_BF16] = {{"matmul_large", BASELINE(bf16), NULL, PLAIN_LARGE, 130, 32},
                       {"matmul_small", BASELINE(bf16), NULL, PLAIN_SMALL, 220, 52}},
     [ELEMENT_F32] = {{"matmul_large", BASELINE(large), ASYNC(large), PLAIN_LARGE, 133, 32},
-                     {"matmul_medium", NULL, ASYNC(medium), PLAIN_MEDIUM, 140, 36},
+                     {"matmul_medium", NULL, ASYNC(medium), PLAIN_MEDIUM, 145, 36},
                      {"matmul_deep", NULL, ASYNC(medium), PLAIN_DEEP, 163, 56},
                      {"matmul_small", BASELINE(small), ASYNC(small), PLAIN_SMALL, 185, 52},
                      {"matmul_flat", BASELINE(small), ASYNC(small), PLAIN_FLAT, 190, 52}},

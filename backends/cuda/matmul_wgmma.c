@@ -1,6 +1,8 @@
 /* Launching the Hopper products: the tile, the ring's shape, and the copy engine's maps. */
 #include "kernels/cuda/matmul_wgmma.h"
 
+#include <math.h>
+
 #include "backends/cuda/product.h"
 
 typedef struct tiling {
@@ -36,9 +38,9 @@ static unsigned slab_depth(const matmul_params *p) {
            (unsigned)element_bytes(p->element);
 }
 
-static unsigned stage_bytes(const matmul_params *p, const tiling *tile) {
-    return (tile->rows + tile->cols) *
-           (p->element == ELEMENT_SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES);
+static unsigned stage_bytes(const matmul_params *p, const tiling *tile, bool whole_a) {
+    unsigned line = p->element == ELEMENT_SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES;
+    return tile->rows * (whole_a ? SLAB_BYTES : line) + tile->cols * line;
 }
 
 static uint64_t count_tiles(const matmul_params *p, const tiling *tile) {
@@ -50,20 +52,20 @@ static void consider(const matmul_params *p, const tiling *tile, uint64_t parts,
     uint64_t area = (uint64_t)tile->rows * tile->cols;
     uint64_t products = p->element == ELEMENT_SPLIT ? SPLIT_PRODUCTS * SPLIT_SLAB_BYTES / 2 : SLAB_BYTES / 2;
     uint64_t multiplying = area * products / PRODUCTS_PER_CYCLE,
-             loading = stage_bytes(p, tile) / LOAD_BYTES_PER_CYCLE;
+             loading = stage_bytes(p, tile, false) / LOAD_BYTES_PER_CYCLE;
     uint64_t slabs = divide_up(divide_up(p->k, slab_depth(p)), parts);
     uint64_t each =
         slabs * (multiplying > loading ? multiplying : loading) + area / RESULTS_PER_CYCLE + TILE_CYCLES;
     double cycles = (double)divide_up(count_tiles(p, tile) * parts, units) * (double)each;
     if (parts > 1)
         cycles += PARTS_CYCLES + (double)(parts * p->axes.count * p->m * p->n) / PARTIALS_PER_CYCLE;
-    if (!best->tile || cycles < best->cycles)
+    if (cycles < best->cycles)
         *best = (plan){tile, parts, cycles};
 }
 
 static plan choose_plan(const matmul_params *p, uint64_t units) {
-    plan best = {0};
-    for (const tiling *tile = p->element == ELEMENT_SPLIT ? split_tilings : tilings; tile->name; tile++) {
+    plan best = {p->element == ELEMENT_SPLIT ? split_tilings : tilings, 1, INFINITY};
+    for (const tiling *tile = best.tile; tile->name; tile++) {
         consider(p, tile, 1, units, &best);
         /* As many parts as fill the GPU once, twice or three times. */
         for (uint64_t waves = 1, tiles = count_tiles(p, tile); waves <= 3; waves++) {
@@ -108,14 +110,20 @@ static weft_status map_input(const product *self, wgmma_params *w, bool is_a, te
     uint64_t lines = is_a ? p->m : p->n;
     bool along_k = k_stride == 1, split = p->element == ELEMENT_SPLIT;
     *(is_a ? &w->a : &w->b) = (wgmma_input){along_k, {operand->strides[1] != 0, operand->strides[0] != 0}};
-    uint32_t planes = split ? SPLIT_PLANES : 1;
+    bool whole = is_a && self->whole != WHOLE_NEITHER;
+    uint32_t planes = split && !whole ? SPLIT_PLANES : 1;
     tensor t = {operand,
-                p->element,
+                whole ? ELEMENT_F32 : p->element,
                 {along_k ? p->k : lines, along_k ? lines : p->k, planes},
                 {along_k ? line_stride : k_stride, is_a ? p->a_plane_stride : p->b_plane_stride},
-                {slab_depth(p), split ? SPLIT_BOX_ROWS : BOX_ROWS, planes}};
+                {slab_depth(p),
+                 whole   ? WHOLE_BOX_ROWS
+                 : split ? SPLIT_BOX_ROWS
+                         : BOX_ROWS,
+                 planes}};
     /* As tf32, the copy engine rounds to nearest what the tensor cores would truncate. */
-    return encode_map(self, &p->axes, t, p->element == ELEMENT_F32 ? MAP_TF32 : MAP_16_BITS, map);
+    unsigned type = whole ? MAP_F32 : p->element == ELEMENT_F32 ? MAP_TF32 : MAP_16_BITS;
+    return encode_map(self, &p->axes, t, type, map);
 }
 
 /* The copy engine only overwrites, and only rows that start and end on a pack. */
@@ -141,7 +149,7 @@ static weft_status map_output(const product *self, wgmma_params *w, tensor_map *
 }
 
 /* Fills in how the tiles are dealt out and how shared memory is divided. */
-static launch shape_launch(wgmma_params *w, const tiling *tile, const device_limits *limits) {
+static launch shape_launch(wgmma_params *w, const tiling *tile, bool whole_a, const device_limits *limits) {
     const matmul_params *p = &w->product;
     bool split = p->element == ELEMENT_SPLIT;
     w->down = (uint32_t)divide_up(p->m, tile->rows);
@@ -153,13 +161,16 @@ static launch shape_launch(wgmma_params *w, const tiling *tile, const device_lim
     unsigned slot_rows = split ? SPLIT_WARP_SLOTS * SPLIT_PIECE_ROWS : WARP_SLOTS * PIECE_ROWS;
     unsigned fixed = BARRIER_BYTES + tile->rows / WARP_ROWS * slot_rows * PIECE_BYTES;
     unsigned share = ((unsigned)limits->shared_bytes + RESERVED_BYTES) / per_unit - RESERVED_BYTES;
-    w->stages = (uint32_t)lesser((share - fixed) / stage_bytes(p, tile), STAGES_MAX);
+    w->stages = (uint32_t)lesser((share - fixed) / stage_bytes(p, tile, whole_a), STAGES_MAX);
     return (launch){
         .kernel = {split ? embedded_matmul_wgmma_split_sm_90a_ptx : embedded_matmul_wgmma_sm_90a_ptx,
-                   split ? "matmul_split" : "matmul_wgmma", tile->name, limits->shared_bytes},
+                   whole_a ? "matmul_splitting"
+                   : split ? "matmul_split"
+                           : "matmul_wgmma",
+                   tile->name, limits->shared_bytes},
         .blocks = lesser(w->items, (uint64_t)units * per_unit),
         .threads = (tile->rows / WARPGROUP_ROWS + 1) * WARPGROUP,
-        .shared_bytes = fixed + w->stages * stage_bytes(p, tile)};
+        .shared_bytes = fixed + w->stages * stage_bytes(p, tile, whole_a)};
 }
 
 static void give_two_batch_axes(matmul_params *p) {
@@ -172,14 +183,19 @@ static void give_two_batch_axes(matmul_params *p) {
 
 weft_status wgmma_submit(const product *self) {
     const device_limits *limits = &self->call->device->limits;
-    plan chosen = choose_plan(&self->params, (uint64_t)limits->units);
-    wgmma_params w = {.product = parts_begin(self, chosen.parts, slab_depth(&self->params))};
+    /* The kernel splits only its a, so for a whole b it gets the mirror image. */
+    bool mirrors = self->whole == WHOLE_B, whole_a = self->whole != WHOLE_NEITHER;
+    matmul_params seen = mirrors ? product_mirrored(&self->params) : self->params;
+    plan chosen = choose_plan(&seen, (uint64_t)limits->units);
+    matmul_params parts = parts_begin(self, chosen.parts, slab_depth(&seen));
+    wgmma_params w = {.product = mirrors ? product_mirrored(&parts) : parts, .whole_input = mirrors};
     give_two_batch_axes(&w.product);
+    w.tag = self->call->queue->last_tag; /* the one that the other input was split under */
     wgmma_maps maps = {0};
     TRY(map_input(self, &w, true, &maps.a));
     TRY(map_input(self, &w, false, &maps.b));
     TRY(map_output(self, &w, &maps.c));
-    launch grid = shape_launch(&w, chosen.tile, limits);
+    launch grid = shape_launch(&w, chosen.tile, whole_a, limits);
     TRY(launch_early(self->call, &grid, (void *[]){&maps, &w}));
-    return parts_end(self, &w.product);
+    return parts_end(self, &parts);
 }

@@ -11,14 +11,38 @@ typedef struct workspace {
     size_t bytes;
 } workspace;
 
+/* Which input of a split product is still f32, for the kernel to split. */
+typedef enum whole_input { WHOLE_NEITHER, WHOLE_A, WHOLE_B } whole_input;
+
 typedef struct product {
     const weft_call *call;
     matmul_params params; /* in one part */
     workspace *partials;
+    whole_input whole;
 } product;
 
 static inline size_t element_bytes(matmul_element element) {
     return element == ELEMENT_F64 ? 8 : element == ELEMENT_F32 ? 4 : 2;
+}
+
+static inline kernel_operand operand_transposed(kernel_operand operand) {
+    int64_t row_stride = operand.row_stride;
+    operand.row_stride = operand.col_stride;
+    operand.col_stride = row_stride;
+    return operand;
+}
+
+/* The same product as c' = b' a'. */
+static inline matmul_params product_mirrored(const matmul_params *p) {
+    matmul_params mirror = *p;
+    mirror.a = operand_transposed(p->b);
+    mirror.b = operand_transposed(p->a);
+    mirror.c = operand_transposed(p->c);
+    mirror.a_plane_stride = p->b_plane_stride;
+    mirror.b_plane_stride = p->a_plane_stride;
+    mirror.m = p->n;
+    mirror.n = p->m;
+    return mirror;
 }
 
 /* Whether the workspace now has that many bytes. Having no room is no failure. */
@@ -48,8 +72,8 @@ weft_status dmma_submit(const product *self);
 /* The other elements on tensor cores: mma.sync from TIER_SM_80 on, and wgmma on TIER_SM_90A. c may have any
  * strides. There are at most two batch axes, and m, n, k and the count of batches are below 2^30. For a and
  * b, one of row_stride and col_stride is 1, and the address and all other strides are multiples of
- * PACK_BYTES and not negative. The unit stride is along k, except that f16 and bf16 may have either. What
- * follows the end of a contiguous run may not be read. */
+ * PACK_BYTES and not negative. The unit stride is along k, except that f16, bf16 and a whole input may have
+ * either. What follows the end of a contiguous run may not be read. */
 weft_status mma_submit(const product *self);
 weft_status wgmma_submit(const product *self);
 

@@ -44,6 +44,11 @@ DEVICE void barrier_await(uint32_t barrier, uint32_t parity) {
                 "r"(barrier), "r"(parity));
 }
 
+/* In rows of 128 bytes, as the copy engine lays them out. That also spreads a column over the banks. */
+DEVICE uint32_t swizzled(uint32_t box, uint32_t row, uint32_t byte) {
+    return box + row * 128 + (byte ^ row % 8 * 16);
+}
+
 struct Corner {
     int at[5];
 };
@@ -94,6 +99,12 @@ DEVICE void store_matrices(uint32_t row, const uint32_t (&from)[4]) {
 
 DEVICE void store_shared_pair(uint32_t to, float first, float second) {
     INSTRUCTION("st.shared.v2.f32 [%0], {%1, %2};", "r"(to), "f"(first), "f"(second));
+}
+
+DEVICE float2 load_shared_pair(uint32_t from) {
+    float2 pair;
+    asm volatile("ld.shared.v2.f32 {%0, %1}, [%2];" : "=f"(pair.x), "=f"(pair.y) : "r"(from) : "memory");
+    return pair;
 }
 
 DEVICE float load_shared(uint32_t from) {

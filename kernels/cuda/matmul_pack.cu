@@ -1,10 +1,9 @@
 /* Copies inputs of any layout and alignment into aligned rows, and splits f32 into planes on the way.
  *
  * A block reads a tile along whichever axis is closer together in the source, and after one barrier writes
- * it a pack at a time. Rounding to bf16 and subtracting is exact, so three planes sum to the value itself
- * wherever is_splittable holds. */
-#include "half.cuh"
+ * it a pack at a time. */
 #include "matmul_pack.h"
+#include "split.cuh"
 
 constexpr int LINES = BLOCK_THREADS / PACK_TILE, ITEMS = PACK_TILE / LINES;
 
@@ -79,16 +78,6 @@ DEVICE void pack(const pack_params &p) {
     });
 }
 
-/* This warp's part of the two words that product.cuh describes. */
-DEVICE uint2 warp_range(const uint32_t (&values)[ITEMS]) {
-    uint32_t largest = 0, below_smallest = ~0u; /* taking 1 off sends 0 to the far end */
-    for (uint32_t bits : values) {
-        largest = max(largest, bits << 1);
-        below_smallest = min(below_smallest, (bits << 1) - 1);
-    }
-    return {__reduce_max_sync(~0u, largest >> 24), __reduce_max_sync(~0u, ~below_smallest >> 24)};
-}
-
 KERNEL(BLOCK_THREADS) matmul_pack_split(const pack_params p) {
     __shared__ Tile tile;
     __shared__ uint2 of_warp[BLOCK_THREADS / WARP];
@@ -97,7 +86,10 @@ KERNEL(BLOCK_THREADS) matmul_pack_split(const pack_params p) {
     Place place(job, blockIdx.x - (input ? p.jobs[0].blocks : 0));
     uint32_t values[ITEMS];
     read_tile<uint32_t>(job, place, tile, values);
-    uint2 range = warp_range(values);
+    Range seen;
+    for (uint32_t bits : values)
+        seen.include(bits);
+    uint2 range = seen.of_warp();
     if (threadIdx.x % WARP == 0)
         of_warp[threadIdx.x / WARP] = range;
     __syncthreads();
@@ -106,11 +98,8 @@ KERNEL(BLOCK_THREADS) matmul_pack_split(const pack_params p) {
         Pack<uint32_t> planes[SPLIT_PLANES];
         for (int i = 0; i < Pack<uint32_t>::size; i++) {
             float first = __uint_as_float(from[2 * i]), second = __uint_as_float(from[2 * i + 1]);
-            for (Pack<uint32_t> &plane : planes) {
-                plane.at[i] = narrow_pair<bf16>(first, second);
-                first -= __uint_as_float(plane.at[i] << 16);
-                second -= __uint_as_float(plane.at[i] & 0xffff0000);
-            }
+            for (Pack<uint32_t> &plane : planes)
+                plane.at[i] = take_plane(first, second);
         }
         for (int plane = 0; plane < SPLIT_PLANES; plane++)
             pack_at(reinterpret_cast<uint32_t *>(to + plane * job.rows * job.pitch)) = planes[plane];
@@ -120,11 +109,7 @@ KERNEL(BLOCK_THREADS) matmul_pack_split(const pack_params p) {
         uint32_t most = 0;
         for (uint2 each : of_warp)
             most = max(most, threadIdx.x == 0 ? each.x : each.y);
-        auto *word =
-            reinterpret_cast<unsigned long long *>(&global<queue_state>(p.state)->ranges[input][threadIdx.x]);
-        unsigned long long tagged = uint64_t{p.tag} << 32 | most;
-        if (*static_cast<volatile unsigned long long *>(word) < tagged) /* most blocks have nothing to add */
-            atomicMax(word, tagged);
+        record_range(p.state, input, threadIdx.x, p.tag, most);
     }
 }
 

@@ -66,9 +66,9 @@ DEVICE void matmul(const wgmma_maps &maps, const wgmma_params &w) {
 }
 
 #define MATMUL_KERNEL(M, N, BLOCKS)                                                                          \
-    KERNEL((Shape<M, N, false>::THREADS), BLOCKS)                                                            \
+    KERNEL((Shape<M, N, Inputs::DIRECT>::THREADS), BLOCKS)                                                   \
     matmul_wgmma_##M##x##N(const __grid_constant__ wgmma_maps maps, const wgmma_params w) {                  \
-        matmul<Shape<M, N, false>>(maps, w);                                                                 \
+        matmul<Shape<M, N, Inputs::DIRECT>>(maps, w);                                                        \
     }
 
 WGMMA_TILES(MATMUL_KERNEL)

@@ -20,6 +20,7 @@ enum {
     BOX_ROWS = 64,
     SPLIT_SLAB_BYTES = 64, /* in each plane */
     SPLIT_BOX_ROWS = 128,
+    WHOLE_BOX_ROWS = 32, /* of an a that the kernel splits itself, from slabs of SLAB_BYTES */
     STAGES_MAX = 12,
 
     /* Results leave through each warp's own slots, a piece at a time. */
@@ -53,6 +54,7 @@ typedef struct wgmma_params {
     wgmma_input a, b;
     uint32_t down, across, items; /* in tiles; items counts those of every part and batch */
     uint32_t stages, has_c_map;
+    uint32_t whole_input, tag; /* under which to record the range of an a that the kernel splits */
 } wgmma_params;
 
 #endif

@@ -15,14 +15,19 @@ DEVICE int warp_in_block() {
     return __shfl_sync(~0u, threadIdx.x / WARP, 0);
 }
 
-template <int TILE_ROWS, int TILE_COLS, bool IS_SPLIT>
+/* What the stages hold: the inputs as they are, both in planes, or a whole f32 a and the planes of b. */
+enum class Inputs { DIRECT, PLANES, WHOLE_A };
+
+template <int TILE_ROWS, int TILE_COLS, Inputs INPUTS>
 struct Shape {
     static constexpr int M = TILE_ROWS, N = TILE_COLS, GROUPS = M / WARPGROUP_ROWS;
     static constexpr int THREADS = (GROUPS + 1) * WARPGROUP, WARPS = GROUPS * WARPGROUP / WARP;
-    static constexpr bool SPLIT = IS_SPLIT;
+    static constexpr bool SPLIT = INPUTS != Inputs::DIRECT, WHOLE_A = INPUTS == Inputs::WHOLE_A;
     static constexpr int BOX = SPLIT ? SPLIT_BOX_ROWS : BOX_ROWS;
     static constexpr int BOX_BYTES = BOX * (SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES);
-    static constexpr int A_BYTES = M / BOX * BOX_BYTES, STAGE_BYTES = A_BYTES + N / BOX * BOX_BYTES;
+    static constexpr int A_BOX = WHOLE_A ? WHOLE_BOX_ROWS : BOX,
+                         A_BOX_BYTES = WHOLE_A ? A_BOX * SLAB_BYTES : BOX_BYTES;
+    static constexpr int A_BYTES = M / A_BOX * A_BOX_BYTES, STAGE_BYTES = A_BYTES + N / BOX * BOX_BYTES;
     static constexpr int SLOTS = SPLIT ? SPLIT_WARP_SLOTS : WARP_SLOTS;
     static constexpr int SLOT_ROWS = SPLIT ? SPLIT_PIECE_ROWS : PIECE_ROWS,
                          SLOT_BYTES = SLOT_ROWS * PIECE_BYTES;
@@ -111,7 +116,7 @@ struct Ring {
 
 template <class Tile>
 DEVICE Corner corner_of(const wgmma_input &input, const Item<Tile> &item, int line, int k) {
-    bool along_k = Tile::SPLIT || input.along_k;
+    bool along_k = input.along_k;
     return {along_k ? k : line, along_k ? line : k, 0, input.moves[0] ? item.batch[0] : 0,
             input.moves[1] ? item.batch[1] : 0};
 }
@@ -126,9 +131,9 @@ DEVICE void produce(const wgmma_maps &maps, const wgmma_params &w, Ring<Tile> ri
             ring.await_empty();
             barrier_arrive_expecting(full, Tile::STAGE_BYTES);
 #pragma unroll
-            for (int box = 0; box < Tile::M / Tile::BOX; box++)
-                tensor_load(ring.stage() + box * Tile::BOX_BYTES, maps.a,
-                            corner_of(w.a, item, item.row + box * Tile::BOX, k), full);
+            for (int box = 0; box < Tile::M / Tile::A_BOX; box++)
+                tensor_load(ring.stage() + box * Tile::A_BOX_BYTES, maps.a,
+                            corner_of(w.a, item, item.row + box * Tile::A_BOX, k), full);
 #pragma unroll
             for (int box = 0; box < Tile::N / Tile::BOX; box++)
                 tensor_load(ring.stage() + Tile::A_BYTES + box * Tile::BOX_BYTES, maps.b,
@@ -153,7 +158,7 @@ DEVICE void run_pipeline(const wgmma_maps &maps, const wgmma_params &w, Consume 
     __syncthreads();
     let_next_kernel_start();
     await_previous_kernel();
-    if (Tile::SPLIT && __any_sync(~0u, is_other_paths_turn(w.product)))
+    if (Tile::SPLIT && !Tile::WHOLE_A && __any_sync(~0u, is_other_paths_turn(w.product)))
         return;
 
     if (warp_in_block() >= Tile::WARPS) {

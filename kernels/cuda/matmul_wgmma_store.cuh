@@ -1,6 +1,7 @@
 /* How a warp's 16 rows of sums reach c. They pass, a piece of PIECE_BYTES a row at a time, through slots of
  * shared memory that no other warp touches. From there the copy engine takes them while the next tile is
- * being multiplied; or, where c is not fit for that, the warp writes them itself, a row at a time. */
+ * being multiplied; or, where c is not fit for that, the warp writes them itself, a row at a time.
+ * A split product has little room for slots, so where it need not read c it stores from its registers. */
 #pragma once
 
 #include "matmul_wgmma_pipeline.cuh"
@@ -19,11 +20,6 @@ struct Outlet {
         return threadIdx.x % WARP;
     }
 
-    /* The copy engine's swizzle, which also spreads a column over the banks. */
-    static DEVICE uint32_t place(uint32_t slot, int row, int byte) {
-        return slot + row * PIECE_BYTES + (byte ^ row % 8 * 16);
-    }
-
     DEVICE uint32_t take_slot() {
         if (!Tile::SPLIT && lane() == 0)
             tensor_await_stores<Tile::SLOTS - 1>();
@@ -39,15 +35,49 @@ struct Outlet {
     }
 
     template <class C>
+    DEVICE C *element_of_c(const Item<Tile> &item, int row, int col) const {
+        const matmul_params &p = w.product;
+        return global<C>(p.c.address) + item.batch[1] * p.c.strides[0] + item.batch[0] * p.c.strides[1] +
+               item.part * p.c_part_stride + row * p.c.row_stride + col * p.c.col_stride;
+    }
+
+    /* Whichever of c's axes is contiguous, a warp's stores fill whole sectors. */
+    DEVICE void write_registers(const float (&sums)[COUNT], const Item<Tile> &item, int row) const {
+        const matmul_params &p = w.product;
+        int col = item.col + lane() % 4 * 2, cols = static_cast<int>(p.n) - col;
+#pragma unroll
+        for (int lower = 0; lower < 2; lower++) {
+            int own_row = row + lower * 8 + lane() / 4;
+            float *c = element_of_c<float>(item, own_row, col);
+            if (own_row >= static_cast<int>(p.m))
+                continue;
+            if (p.c.col_stride == 1 && reinterpret_cast<uintptr_t>(c) % 8 == 0 && cols >= Tile::N - 6) {
+#pragma unroll
+                for (int at = 0; at < Tile::N; at += 8)
+                    *reinterpret_cast<float2 *>(c + at) = {sums[at / 2 + lower * 2],
+                                                           sums[at / 2 + lower * 2 + 1]};
+                continue;
+            }
+#pragma unroll
+            for (int at = 0; at < Tile::N; at += 8, c += 8 * p.c.col_stride) {
+                if (at < cols)
+                    c[0] = sums[at / 2 + lower * 2];
+                if (at + 1 < cols)
+                    c[p.c.col_stride] = sums[at / 2 + lower * 2 + 1];
+            }
+        }
+        __syncwarp();
+    }
+
+    template <class C>
     DEVICE void write_out(uint32_t slot, const Item<Tile> &item, int row, int col) const {
         const matmul_params &p = w.product;
-        C *c = global<C>(p.c.address) + item.batch[1] * p.c.strides[0] + item.batch[0] * p.c.strides[1] +
-               item.part * p.c_part_stride + row * p.c.row_stride + (col + lane()) * p.c.col_stride;
+        C *c = element_of_c<C>(item, row, col + lane());
         int rows = col + lane() < static_cast<int>(p.n) ? static_cast<int>(p.m) - row : 0;
         float beta = p.beta, values[ROWS];
 #pragma unroll
         for (int i = 0; i < ROWS; i++)
-            values[i] = load_shared(place(slot, i, lane() * 4));
+            values[i] = load_shared(swizzled(slot, i, lane() * 4));
         if (beta != 0) {
             C old[ROWS] = {}, *from = c;
 #pragma unroll
@@ -75,7 +105,7 @@ struct Outlet {
                 uint32_t pairs[4];
                 for (int i = 0; i < 4; i++)
                     pairs[i] = narrow_pair<C>(eight[2 * i], eight[2 * i + 1]);
-                store_matrices(place(slot, lane() % 16, byte + lane() / 16 * 16), pairs);
+                store_matrices(swizzled(slot, lane() % 16, byte + lane() / 16 * 16), pairs);
             }
             hand_over(slot, item, row, item.col + col);
         }
@@ -99,7 +129,7 @@ struct Outlet {
                     int eighth = i / (ROWS / 8), lower = i % (ROWS / 8);
                     const float *two =
                         &sums[each / DOWN * FLOATS / 2 + eighth * 4 + (each % DOWN + lower) * 2];
-                    store_shared_pair(place(slot, lane() / 4 + lower * 8, eighth * 32 + lane() % 4 * 8),
+                    store_shared_pair(swizzled(slot, lane() / 4 + lower * 8, eighth * 32 + lane() % 4 * 8),
                                       two[0], two[1]);
                 }
             }
@@ -125,7 +155,9 @@ struct Outlet {
         if (alpha != 1)
             for (float &sum : sums)
                 sum *= alpha;
-        if (Tile::SPLIT || !w.has_c_map || w.product.c_element == ELEMENT_F32)
+        if (Tile::WHOLE_A || (Tile::SPLIT && w.product.beta == 0))
+            write_registers(sums, item, row);
+        else if (Tile::SPLIT || !w.has_c_map || w.product.c_element == ELEMENT_F32)
             send_floats(sums, item, row);
         else if (w.product.c_element == ELEMENT_BF16)
             send_halves<bf16>(sums, item, row);

@@ -5,12 +5,17 @@
 
 #define GIB ((size_t)1 << 30)
 
-static void multiply(gpu self, weft_dtype dtype, size_t m, size_t n, size_t k, weft_precision precision) {
+static void update(gpu self, double beta, weft_dtype dtype, size_t m, size_t n, size_t k,
+                   weft_precision precision) {
     stand_in.history[0] = '\0';
     stand_in.largest_allocation = 0;
-    CHECK_OK(weft_gemm(self.queue, 1, gpu_matrix(self, 0, dtype, m, k), gpu_matrix(self, 1, dtype, k, n), 0,
-                       gpu_matrix(self, 2, dtype, m, n), precision));
+    CHECK_OK(weft_gemm(self.queue, 1, gpu_matrix(self, 0, dtype, m, k), gpu_matrix(self, 1, dtype, k, n),
+                       beta, gpu_matrix(self, 2, dtype, m, n), precision));
     check_context("launched %s", stand_in.history);
+}
+
+static void multiply(gpu self, weft_dtype dtype, size_t m, size_t n, size_t k, weft_precision precision) {
+    update(self, 0, dtype, m, n, k, precision);
 }
 
 static size_t launches_of(const char *part_of_name) {
@@ -37,10 +42,21 @@ static void unaligned_halves_are_packed(void) {
 
 static void a_split_takes_half_again_the_inputs_and_has_the_plain_kernel_behind_it(void) {
     gpu self = gpu_open("cuda");
-    multiply(self, WEFT_F32, 4096, 4096, 4096, WEFT_PRECISION_DEFAULT);
-    CHECK(launches_of("matmul_pack_split") == 1 && launches_of("matmul_split") == 1);
+    update(self, 1, WEFT_F32, 4096, 4096, 4096, WEFT_PRECISION_DEFAULT);
+    CHECK(launches_of("matmul_pack_split") == 1 && launches_of("matmul_split_") == 1);
     CHECK(launches_of(" ") == 3 && !strstr(stand_in.launched.name, "split"));
     CHECK_EQUAL(stand_in.largest_allocation, sizeof(float) * 4096 * 4096 * 3);
+    gpu_close(self);
+}
+
+static void where_c_is_not_read_only_the_smaller_input_is_packed(void) {
+    gpu self = gpu_open("cuda");
+    for (size_t side = 0; side < 2; side++) {
+        CHECK_OK(weft_device_trim(self.device));
+        multiply(self, WEFT_F32, side ? 8192 : 1024, side ? 1024 : 8192, 4096, WEFT_PRECISION_DEFAULT);
+        CHECK(launches_of("matmul_splitting") == 1 && !strstr(stand_in.launched.name, "split"));
+        CHECK_EQUAL(stand_in.largest_allocation, 3 * sizeof(uint16_t) * 1024 * 4096);
+    }
     gpu_close(self);
 }
 
@@ -50,7 +66,7 @@ static void ieee_small_and_short_products_are_not_split(void) {
     CHECK(launches_of("split") + launches_of("mma") == 0);
     multiply(self, WEFT_F32, 300, 300, 300, WEFT_PRECISION_DEFAULT);
     CHECK(launches_of("split") + launches_of("mma") == 0);
-    multiply(self, WEFT_F32, 8192, 8192, 100, WEFT_PRECISION_DEFAULT);
+    multiply(self, WEFT_F32, 8192, 8192, 50, WEFT_PRECISION_DEFAULT);
     CHECK(launches_of("split") + launches_of("mma") == 0);
     gpu_close(self);
 }
@@ -93,7 +109,7 @@ static void every_type_fits_every_tier(void) {
 static void a_large_product_goes_in_panels_that_share_one_capped_workspace(void) {
     gpu self = gpu_open("cuda");
     int alive = stand_in.alive;
-    multiply(self, WEFT_F32, 13400, 13400, 13400, WEFT_PRECISION_DEFAULT);
+    update(self, 1, WEFT_F32, 13400, 13400, 13400, WEFT_PRECISION_DEFAULT);
     CHECK(launches_of("matmul_split") > 2 && stand_in.largest_allocation <= GIB);
     int with_workspace = stand_in.alive;
     CHECK_OK(weft_device_trim(self.device));
@@ -117,10 +133,10 @@ static void k_is_not_cut_where_alpha_could_make_a_half_overflow(void) {
     gpu self = gpu_open("cuda");
     weft_view a = gpu_matrix(self, 0, WEFT_F32, 4096, 43600), b = gpu_matrix(self, 1, WEFT_F32, 43600, 4096);
     weft_view c = gpu_matrix(self, 2, WEFT_F32, 4096, 4096);
-    CHECK_OK(weft_gemm(self.queue, 1, a, b, 0, c, WEFT_PRECISION_DEFAULT));
+    CHECK_OK(weft_gemm(self.queue, 1, a, b, 1, c, WEFT_PRECISION_DEFAULT));
     size_t cut_along_k = launches_of("matmul_split");
     stand_in.history[0] = '\0';
-    CHECK_OK(weft_gemm(self.queue, 1e30, a, b, 0, c, WEFT_PRECISION_DEFAULT));
+    CHECK_OK(weft_gemm(self.queue, 1e30, a, b, 1, c, WEFT_PRECISION_DEFAULT));
     CHECK(launches_of("matmul_split") > cut_along_k);
     gpu_close(self);
 }
@@ -144,6 +160,7 @@ const check_case product_cases[] = {
     CASE(aligned_halves_need_one_launch_and_no_workspace),
     CASE(unaligned_halves_are_packed),
     CASE(a_split_takes_half_again_the_inputs_and_has_the_plain_kernel_behind_it),
+    CASE(where_c_is_not_read_only_the_smaller_input_is_packed),
     CASE(ieee_small_and_short_products_are_not_split),
     CASE(only_gpus_that_gain_split),
     CASE(every_type_fits_every_tier),

@@ -11,7 +11,7 @@ static product_form form_of(size_t side, size_t k) {
 }
 
 static product_form cube(void) {
-    size_t side = suite_is_big() ? 1031 : suite_scale(11, 131);
+    size_t side = suite_is_big() ? (random_one_in(2) ? 1031 : 903) : suite_scale(11, 131);
     return form_of(side, side);
 }
 
@@ -50,26 +50,40 @@ static void verify_scaled(int a_exponent, int b_exponent, ptrdiff_t low) {
     tiled_check();
 }
 
+static const uint32_t specials[] = {0x7F800000, 0xFF800000, 0x7FC00000, 0x7F800001, /* Infs and NaNs */
+                                    0x7F7FFFFF, 0xFF7F8000, /* these round to Inf in bf16 */
+                                    0x00000001, 0x807FFFFF, 0x00FFFFFF, 0x05ABCDEF};
+
 /* The value is alone in its line and meets only powers of two, so every order of summing agrees. An
  * ordinary product follows, which nothing left over from this one may disturb. */
+static void verify_special(product_form form, bool in_a, size_t which, double beta) {
+    tiled *p = tiled_begin(form, in_a ? form.m : 3, in_a ? 3 : form.n);
+    tiled_draw(&p->a, -2, 2, 0);
+    tiled_draw(&p->b, -2, 2, 0);
+    size_t last_line = (in_a ? form.m : form.n) - 1, last = form.k - 1;
+    float *line =
+        (in_a ? p->a.lines : p->b.lines) + (which % 3 ? random_below(last_line) : last_line) * form.k;
+    memset(line, 0, form.k * sizeof *line);
+    memcpy(line + (which % 3 ? random_below(last) : last), &specials[which], sizeof *line);
+    p->beta = beta;
+    tiled_sum();
+    tiled_check();
+    verify_scaled(0, 0, -3);
+}
+
 static void one_special_value_gives_what_ieee_gives(void) {
-    const uint32_t specials[] = {0x7F800000, 0xFF800000, 0x7FC00000, 0x7F800001, /* Infs and NaNs */
-                                 0x7F7FFFFF, 0xFF7F8000, /* these round to Inf in bf16 */
-                                 0x00000001, 0x807FFFFF, 0x00FFFFFF, 0x05ABCDEF};
-    for (size_t round = 0, first = random_below(2); round < COUNT_OF(specials); round++) {
-        product_form form = cube();
-        bool in_a = (first + round) % 2;
-        tiled *p = tiled_begin(form, in_a ? form.m : 3, in_a ? 3 : form.n);
-        tiled_draw(&p->a, -2, 2, 0);
-        tiled_draw(&p->b, -2, 2, 0);
-        size_t last = form.k - 1;
-        float *line = (in_a ? p->a.lines : p->b.lines) + (round % 3 ? random_below(last) : last) * form.k;
-        memset(line, 0, form.k * sizeof *line);
-        memcpy(line + (round % 3 ? random_below(last) : last), &specials[round], sizeof *line);
-        p->beta = round < 4 ? -1 : 0; /* which shows a c that is written twice */
-        tiled_sum();
-        tiled_check();
-        verify_scaled(0, 0, -3);
+    /* A beta shows a c that is written twice. */
+    for (size_t round = 0, first = random_below(2); round < COUNT_OF(specials); round++)
+        verify_special(cube(), (first + round) % 2, round, round < 4 ? -1 : 0);
+}
+
+/* Beside a narrow input, the wide one may be split only as it is multiplied. */
+static void so_does_one_in_either_input_of_a_narrow_product(void) {
+    for (size_t round = 0; round < COUNT_OF(specials); round++) {
+        product_form form = form_of(suite_is_big() ? 130 : 5, suite_is_big() ? 1030 : 21);
+        *(round / 2 % 2 ? &form.m : &form.n) = suite_is_big() ? 4100 : 17;
+        form.align = 4;
+        verify_special(form, round % 2, round, 0);
     }
 }
 
@@ -137,6 +151,8 @@ static void the_error_is_no_more_than_a_plain_sums(void) {
         check_skip("a tiny product has too few roundings to compare");
     for (spread how = UNIFORM; how < SPREAD_COUNT; how++) {
         check_error(how, suite_is_big() ? 2050 : 70, 256, 61);
+        if (suite_is_big())
+            check_error(how, 2600, 64, 61);
         check_error(how, suite_is_big() ? 520 : 70, 4099, 23);
         if (suite_is_big() && how <= WIDE)
             check_error(how, 128, (size_t)1 << 20, 3);
@@ -170,6 +186,7 @@ static void heavy_products_repeat_their_bits(void) {
 const check_case split_cases[] = {
     CASE(the_identity_changes_nothing),
     CASE(one_special_value_gives_what_ieee_gives),
+    CASE(so_does_one_in_either_input_of_a_narrow_product),
     CASE(products_underflow_and_overflow_as_in_ieee),
     CASE(the_error_is_no_more_than_a_plain_sums),
     CASE(heavy_products_repeat_their_bits),
