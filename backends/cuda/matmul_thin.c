@@ -20,6 +20,10 @@ enum {
     LONG_ROUNDS = 32      /* beside this many, launching the kernel that sums parts costs little */
 };
 
+/* A b this large comes from memory, not from the cache. That wants wider reads and more of them, and takes
+ * long enough to repay cutting k. */
+enum { STREAMED_BYTES = 48 << 20, STREAMED_ACROSS_BYTES = 128, STREAMED_THREADS_WANTED = 1024 };
+
 static const char *const modules[] = {[ELEMENT_F16] = embedded_matmul_thin_f16_sm_50_ptx,
                                       [ELEMENT_BF16] = embedded_matmul_thin_bf16_sm_50_ptx,
                                       [ELEMENT_F32] = embedded_matmul_thin_f32_sm_50_ptx,
@@ -50,11 +54,12 @@ weft_status thin_submit(const product *self) {
     uint64_t run = own.access == THIN_PACKS_OF_K || own.access == THIN_PACKS_OF_BOTH ? PACK_BYTES / size : 1,
              steps = p->k / run;
     uint64_t across = divide_up(p->n, own.cols), patches = divide_up(p->m, own.rows) * across * p->axes.count;
-    uint64_t wanted = units * THREADS_WANTED;
-
     /* Lanes follow b's shorter stride for a line's length. Beyond that, slices only fill the GPU. */
     bool adjoin = across == 1 || llabs(p->b.row_stride) < llabs(p->b.col_stride);
-    uint64_t side_by_side = adjoin ? 1 : lesser(across, ACROSS_BYTES / (own.cols * size));
+    bool streams = !adjoin && p->k * p->n * size >= STREAMED_BYTES;
+    uint64_t wanted = units * (streams ? STREAMED_THREADS_WANTED : THREADS_WANTED);
+    uint64_t across_bytes = streams ? STREAMED_ACROSS_BYTES : ACROSS_BYTES;
+    uint64_t side_by_side = adjoin ? 1 : lesser(across, across_bytes / (own.cols * size));
     unsigned bits = 0;
     while (adjoin && (run * size << bits) < LINE_BYTES && (own.steps + SLICE_STEPS_MIN) << bits <= steps)
         bits++;

@@ -3,8 +3,8 @@
  * A block owns a tile of c, and each thread a grid of small squares of it in registers. Slabs of a and b
  * pass through a ring of stages in shared memory. One barrier for each slab is enough: a thread reaches it
  * with its own copies for the next slab landed and its last reads of this slab in registers, so after it
- * the next slab may be read and this one overwritten. In a smaller tile, several slices of threads each
- * take a share of every slab, which keeps the multiprocessor busy and the sums short. */
+ * the next slab may be read and this one overwritten. In a smaller tile, several slices of threads take
+ * turns along k, which keeps the multiprocessor busy and the sums short. */
 #pragma once
 
 #include "matmul_plain.h"
@@ -98,8 +98,8 @@ DEVICE void accumulate(T (&sums)[Tile::TM][Tile::TN], T *ring, const Source<In> 
     __syncthreads();
 
     int2 square = Tile::first_square();
-    square.x += Tile::slice() * STEPS * Tile::B_PITCH;
-    square.y += Tile::slice() * STEPS * Tile::A_PITCH;
+    square.x += Tile::slice() * Tile::B_PITCH;
+    square.y += Tile::slice() * Tile::A_PITCH;
     T earlier[Tile::TM][Tile::TN] = {};
     int reading = 0, writing = (STAGES - 1) * Tile::STAGE;
     Fragment<Tile> fragments[2];
@@ -116,7 +116,7 @@ DEVICE void accumulate(T (&sums)[Tile::TM][Tile::TN], T *ring, const Source<In> 
                 writing = reading;
                 reading = reading == (STAGES - 1) * Tile::STAGE ? 0 : reading + Tile::STAGE;
             }
-            fragments[(step + 1) % 2].read(ring + reading, square, (step + 1) % STEPS);
+            fragments[(step + 1) % 2].read(ring + reading, square, (step + 1) % STEPS * Tile::SLICES);
             if (step == 0) {
                 if (slabs >= STAGES) {
                     load_a.start(ring + writing, 0);
