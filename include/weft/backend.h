@@ -11,9 +11,8 @@
  * Failure. A slot that fails returns host->fail(...), and keeps nothing that it has made. It returns
  * WEFT_DEVICE_LOST only when the device will run nothing more; the core then refuses all later work.
  *
- * Threads. Any slot may be called on any thread, and several at once, with two
- * exceptions: slots that take a weft_call run one at a time for each queue, and nothing is in use while it is
- * destroyed. */
+ * Threads. Any slot may be called on any thread, and several at once, with two exceptions: slots that
+ * take a weft_call run one at a time for each queue, and nothing is in use while it is destroyed. */
 #ifndef WEFT_BACKEND_H
 #define WEFT_BACKEND_H
 
