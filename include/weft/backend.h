@@ -16,6 +16,7 @@
 #ifndef WEFT_BACKEND_H
 #define WEFT_BACKEND_H
 
+#include <weft/backend_program.h>
 #include <weft/builtins.h>
 #include <weft/device.h>
 
@@ -24,7 +25,7 @@ WEFT_BEGIN_DECLS
 /* A plugin with another number is not loaded. Growth does not change it. */
 #define WEFT_BACKEND_ABI 1
 /* Rises with each release in which anything here grows. */
-#define WEFT_BACKEND_REVISION 1
+#define WEFT_BACKEND_REVISION 2
 
 /* The plugin defines these three structs, if it needs them. The core only passes them back. */
 typedef struct weft_backend_device weft_backend_device;
@@ -55,7 +56,9 @@ enum weft_offer_flag {
     WEFT_OFFER_STRIDED_SCAN = 1 << 3,
     WEFT_OFFER_STRIDED_REDUCE = 1 << 4,
     WEFT_OFFER_STRIDED_MATMUL = 1 << 5,
-    WEFT_OFFER_STRIDED_CONVERT = 1 << 6
+    WEFT_OFFER_STRIDED_CONVERT = 1 << 6,
+    /* Its OpenCL C compiler takes -cl-fp32-correctly-rounded-divide-sqrt. */
+    WEFT_OFFER_EXACT_DIVIDE = 1 << 7
 };
 
 #define WEFT_DTYPE_BIT(dtype) (UINT64_C(1) << (dtype))
@@ -67,7 +70,8 @@ typedef struct weft_offer {
     uint32_t rank;    /* at most the backend's best_rank */
     uint32_t flags;   /* of weft_offer_flag */
     const char *name, *architecture, *driver;
-    uint32_t features, compute_units, max_group_size;
+    uint32_t features; /* the core adds WEFT_FEATURE_EXPRESSIONS where a C language can be built */
+    uint32_t compute_units, max_group_size;
     uint64_t memory_bytes, max_buffer_bytes; /* the core allocates no more than these */
     uint64_t local_memory_bytes;
     uint8_t uuid[16];
@@ -77,6 +81,7 @@ typedef struct weft_offer {
      * 16-bit type, multiplies f32, and takes strides in both, need not list that type in matmul_dtypes: the
      * core then widens such products to f32 in panels. */
     uint64_t convert_dtypes;
+    const char *advice; /* NULL, or what to install for the languages that it lacks */
 } weft_offer;
 
 typedef struct weft_discovery weft_discovery;
@@ -186,6 +191,8 @@ typedef struct weft_convert_task {
 
 /* ---- What the core offers a plugin. The table lives until exit. */
 
+struct weft_backend;
+
 typedef struct weft_host {
     uint32_t abi, size, revision; /* the core's own */
 
@@ -207,6 +214,26 @@ typedef struct weft_host {
 
     size_t (*dtype_size)(weft_dtype dtype);
     const char *(*dtype_name)(weft_dtype dtype);
+
+    /* -- Since revision 2 */
+
+    /* The build cache. An entry's key covers the plugin's file, the source if that is not NULL, and
+     * `identity`: a NULL-terminated list of all else that decides the result, such as the compiler, the
+     * driver and the device. cache_load gives the bytes, with a NUL after them, for the caller to free; NULL
+     * is a miss. Neither fails: what cannot be kept is built again. */
+    void *(*cache_load)(const struct weft_backend *self, const weft_source *source,
+                        const char *const *identity, size_t *bytes);
+    void (*cache_store)(const struct weft_backend *self, const weft_source *source,
+                        const char *const *identity, const void *data, size_t bytes);
+
+    /* Finds a file, without loading it; WEFT_NOT_FOUND if there is none. A name with a slash is a path. Gives
+     * its absolute path, and a text for `identity` that changes when the file does. The caller frees both. */
+    weft_status (*file_find)(const char *name, weft_file_kind kind, char **path, char **stamp);
+
+    /* Runs the program at the path arguments[0] in `folder`, with no shell, and waits for it. It reads
+     * `input`. The variables that add to a compiler's include path are kept from it. */
+    weft_status (*process_run)(const char *const *arguments, const char *folder, const char *input,
+                               weft_process_result *out);
 } weft_host;
 
 /* ---- What a plugin offers the core */
@@ -281,6 +308,24 @@ typedef struct weft_backend {
     weft_status (*reduce)(const weft_call *call, const weft_reduce_task *task);
     weft_status (*matmul)(const weft_call *call, const weft_matmul_task *task);
     weft_status (*convert)(const weft_call *call, const weft_convert_task *task); /* as copy.h says */
+
+    /* -- Optional, all five or none: the user's own kernels. program_build is called for any language; for
+     * one that the device lacks it gives WEFT_UNSUPPORTED, and says what to install. kernel_get runs one at a
+     * time for each program; for an unknown name it gives WEFT_NOT_FOUND, and lists those that exist. The
+     * facts live as long as the kernel. A program is destroyed after its kernels and its work; a kernel may
+     * go while its work is in flight. Several queues may launch one kernel at once. */
+    weft_status (*program_build)(weft_backend_device *device, const weft_source *source,
+                                 weft_backend_program **out);
+    void (*program_destroy)(weft_backend_device *device, weft_backend_program *program);
+    weft_status (*kernel_get)(weft_backend_device *device, weft_backend_program *program, const char *name,
+                              weft_backend_kernel **out, const weft_kernel_facts **facts);
+    void (*kernel_destroy)(weft_backend_device *device, weft_backend_kernel *kernel);
+    weft_status (*launch)(const weft_call *call, const weft_launch_task *task);
+
+    /* -- Optional: weft_compile. Alone among the slots it may be called without discover, and starts no
+     * driver. The caller frees *out. For a target that is not this plugin's it gives WEFT_NOT_FOUND, with a
+     * message that lists its own. */
+    weft_status (*compile)(const weft_compile_task *task, void **out, size_t *bytes);
 } weft_backend;
 
 /* The plugin's one export. It keeps `host`, returns a table that lives until exit, and starts no driver. */

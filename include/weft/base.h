@@ -28,6 +28,8 @@ typedef struct weft_device weft_device;
 typedef struct weft_queue weft_queue;
 typedef struct weft_buffer weft_buffer;
 typedef struct weft_event weft_event;
+typedef struct weft_program weft_program;
+typedef struct weft_kernel weft_kernel;
 
 WEFT_END_DECLS
 

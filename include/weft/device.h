@@ -8,11 +8,11 @@ WEFT_BEGIN_DECLS
 
 typedef enum weft_feature {
     WEFT_FEATURE_F64 = 1 << 0,
-    /* Kinds of user kernel that the device can compile here and now. No device has these yet. */
+    /* Kinds of user kernel that the device can compile here and now. */
     WEFT_FEATURE_OPENCL_C = 1 << 1,
     WEFT_FEATURE_CUDA_C = 1 << 2,
     WEFT_FEATURE_PTX = 1 << 3,
-    WEFT_FEATURE_EXPRESSIONS = 1 << 4
+    WEFT_FEATURE_EXPRESSIONS = 1 << 4 /* weft_for, weft_aggregate */
 } weft_feature;
 
 typedef struct weft_backend_info {
@@ -27,7 +27,8 @@ typedef struct weft_device_info {
     bool is_gpu;
     uint32_t features, compute_units, max_group_size;
     uint64_t memory_bytes, max_buffer_bytes, local_memory_bytes;
-    uint8_t uuid[16]; /* equal for one GPU seen through two backends; zeros if unknown */
+    uint8_t uuid[16];   /* equal for one GPU seen through two backends; zeros if unknown */
+    const char *advice; /* what to install for the languages that it lacks, or NULL */
 } weft_device_info;
 
 /* Adds one plugin file to those found in $WEFT_BACKEND_PATH and in weft-backends/ beside the library.

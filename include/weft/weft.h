@@ -7,6 +7,9 @@
 #include <weft/builtins.h>
 #include <weft/copy.h>
 #include <weft/device.h>
+#include <weft/expression.h>
+#include <weft/launch.h>
+#include <weft/program.h>
 #include <weft/queue.h>
 #include <weft/status.h>
 #include <weft/view.h>
