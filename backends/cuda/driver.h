@@ -7,6 +7,7 @@
 #include "backends/cuda/driver_api.h"
 
 extern const weft_host *host;
+extern const weft_backend cuda_backend;
 
 #define DRIVER_MEMBER(symbol, ...) cu_result (*symbol)(__VA_ARGS__);
 extern struct driver {

@@ -3,9 +3,9 @@
 
 const weft_host *host;
 
-static const weft_backend table = {
+const weft_backend cuda_backend = {
     .abi = WEFT_BACKEND_ABI,
-    .size = sizeof table,
+    .size = sizeof cuda_backend,
     .name = "cuda",
     .best_rank = WEFT_RANK_NATIVE_GPU,
     .flags = WEFT_BACKEND_DEVICES_COOPERATE,
@@ -37,5 +37,5 @@ static const weft_backend table = {
 
 const weft_backend *weft_backend_entry(const weft_host *core) {
     host = core;
-    return &table;
+    return &cuda_backend;
 }
