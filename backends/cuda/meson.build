@@ -3,14 +3,20 @@ foreach module : import('fs').read('../../kernels/cuda/modules.txt').split()
   cuda_ptx += files('../../kernels/cuda/ptx' / module + '.ptx')
 endforeach
 
+cuda_prelude = []
+foreach part : ['prelude', 'work_items']
+  cuda_prelude += files('../../kernels/cuda/opencl_c' / part + '.cl')
+endforeach
+
 cuda_embedded = custom_target('cuda-kernels',
-  input: cuda_ptx,
+  input: [cuda_ptx, cuda_prelude],
   output: ['embedded.c', 'embedded.h'],
   command: [embed, '@OUTPUT@', '@INPUT@'],
 )
 
 cuda_sources = files(
   'add.c',
+  'clang.c',
   'convert.c',
   'copy.c',
   'device.c',
@@ -29,6 +35,12 @@ cuda_sources = files(
   'matmul_wgmma.c',
   'memory.c',
   'module.c',
+  'opencl_c.c',
+  'opencl_c_header.c',
+  'opencl_c_ir.c',
+  'opencl_c_printf.c',
+  'opencl_c_ptx.c',
+  'opencl_c_text.c',
   'plugin.c',
   'queue.c',
   'reduce.c',
