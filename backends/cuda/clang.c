@@ -159,7 +159,9 @@ static weft_status run(const clang_tools *tools, const weft_source *source, int 
 }
 
 static weft_status with_prelude(const char *text, char **out) {
-    static const char *const parts[] = {embedded_prelude_cl, embedded_work_items_cl};
+    static const char *const parts[] = {embedded_prelude_cl, embedded_work_items_cl, embedded_math_cl,
+                                        embedded_native_cl,  embedded_integers_cl,   embedded_conversions_cl,
+                                        embedded_atomics_cl};
     size_t bytes = 0;
     FILE *stream = open_memstream(out, &bytes);
     if (!stream)

@@ -4,7 +4,7 @@ foreach module : import('fs').read('../../kernels/cuda/modules.txt').split()
 endforeach
 
 cuda_prelude = []
-foreach part : ['prelude', 'work_items']
+foreach part : ['prelude', 'work_items', 'math', 'native', 'integers', 'conversions', 'atomics']
   cuda_prelude += files('../../kernels/cuda/opencl_c' / part + '.cl')
 endforeach
 
