@@ -10,7 +10,7 @@ static const module_source cpu_source = {
 weft_status add_run(const weft_call *call, const weft_add_task *task) {
     kernel *tiles = NULL;
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, task->dtype, NULL};
-    weft_status status = kernel_get(call->device, key, 0, &tiles);
+    weft_status status = module_get(call->device, key, 0, &tiles);
     if (status)
         return status;
     const weft_operand *operands[] = {&task->a, &task->b, &task->out};

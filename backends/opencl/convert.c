@@ -23,7 +23,7 @@ weft_status convert_run(const weft_call *call, const weft_convert_task *task) {
     kernel *tiles = NULL;
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, dtype_unsigned(bytes),
                       defines[task->from_dtype][task->to_dtype]};
-    weft_status status = kernel_get(call->device, key, 0, &tiles);
+    weft_status status = module_get(call->device, key, 0, &tiles);
     if (status)
         return status;
     const weft_operand *operands[] = {&task->from, &task->to};

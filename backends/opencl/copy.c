@@ -18,7 +18,7 @@ weft_status copy_run(const weft_call *call, const weft_copy_task *task) {
 
     kernel *tiles = NULL;
     module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype_unsigned(bytes), NULL};
-    weft_status status = kernel_get(call->device, key, 0, &tiles);
+    weft_status status = module_get(call->device, key, 0, &tiles);
     if (status)
         return status;
     const weft_operand *operands[] = {&task->from, &task->to};

@@ -1,6 +1,7 @@
 #include "backends/opencl/device.h"
 #include "backends/opencl/discover.h"
 #include "backends/opencl/module.h"
+#include "backends/opencl/property.h"
 #include "backends/opencl/slots.h"
 
 #include <stdlib.h>
@@ -19,14 +20,16 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
     const found_device *found = found_device_at(ordinal);
     weft_backend_device *device = malloc(sizeof *device);
     if (!device)
-        return host->fail(WEFT_OUT_OF_MEMORY, "opencl: no host memory for a device; free some");
+        return memory_lack("a device");
     *device = (weft_backend_device){
         .id = found->id,
         .is_cpu = found->is_cpu,
         .limits = found->limits,
+        .launch_limits = found->launch_limits,
+        .identity = identity_describe(found->platform, found->id),
         .build_lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    weft_status status = device_start(device, found->platform);
+    weft_status status = device->identity ? device_start(device, found->platform) : memory_lack("a device");
     if (status)
         device_close(device);
     else
@@ -41,5 +44,6 @@ void device_close(weft_backend_device *device) {
     if (device->context)
         cl.ReleaseContext(device->context);
     pthread_mutex_destroy(&device->build_lock);
+    free(device->identity);
     free(device);
 }

@@ -2,8 +2,7 @@
 #ifndef BACKENDS_OPENCL_DEVICE_H
 #define BACKENDS_OPENCL_DEVICE_H
 
-#include "backends/opencl/driver.h"
-#include "backends/opencl/plan.h"
+#include "backends/opencl/discover.h"
 
 #include <pthread.h>
 
@@ -11,8 +10,11 @@ struct weft_backend_device {
     cl_device_id id;
     bool is_cpu;
     device_limits limits;
+    launch_limits launch_limits;
+    char *identity; /* for the build cache */
     cl_context context;
-    cl_command_queue service_queue; /* for allocating, which must not wait behind the user's work */
+    cl_command_queue
+        service_queue; /* for allocating and building, which must not wait behind the user's work */
 
     pthread_mutex_t build_lock;     /* held to add a module */
     struct module *_Atomic modules; /* a list that only grows, so it is read without the lock */

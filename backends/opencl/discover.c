@@ -1,4 +1,5 @@
 #include "backends/opencl/discover.h"
+#include "backends/opencl/property.h"
 #include "backends/opencl/slots.h"
 
 #include <ctype.h>
@@ -10,7 +11,7 @@
 /* cl_khr_device_uuid's query, which older headers lack. */
 #define DEVICE_UUID 0x106A
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256, MAX_DIMENSIONS = 16, TEXT_BYTES = 256 };
+enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256, MAX_DIMENSIONS = 16 };
 
 typedef enum kernel_choice { KERNELS_BY_DEVICE, KERNELS_GPU, KERNELS_CPU } kernel_choice;
 
@@ -47,47 +48,24 @@ static weft_status kernels_choose(kernel_choice *out) {
     return WEFT_OK;
 }
 
-/* A property that the driver will not give counts as 0, or as empty. */
-static cl_uint property_uint(cl_device_id id, cl_device_info name) {
-    cl_uint value = 0;
-    return cl.GetDeviceInfo(id, name, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
-}
-
-static cl_ulong property_ulong(cl_device_id id, cl_device_info name) {
-    cl_ulong value = 0;
-    return cl.GetDeviceInfo(id, name, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
-}
-
-/* The caller frees the result, which may be NULL. */
-static char *property_text(cl_device_id id, cl_device_info name) {
-    size_t bytes = 0;
-    if (cl.GetDeviceInfo(id, name, 0, NULL, &bytes) != CL_SUCCESS)
-        return NULL;
-    char *text = calloc(bytes + 1, 1);
-    if (text)
-        cl.GetDeviceInfo(id, name, bytes, text, NULL);
-    return text;
-}
-
-static void property_print(cl_device_id id, cl_device_info name, char out[TEXT_BYTES]) {
-    char *text = property_text(id, name);
-    snprintf(out, TEXT_BYTES, "%s", text ? text : "");
-    free(text);
-}
-
-static bool property_mentions(cl_device_id id, cl_device_info name, const char *word) {
-    char *text = property_text(id, name);
-    bool found = text && strstr(text, word);
-    free(text);
-    return found;
-}
-
-/* The most work-items in a one-dimensional group. */
-static size_t group_size_query(cl_device_id id) {
-    size_t total = 1, sides[MAX_DIMENSIONS] = {1};
+static launch_limits launch_limits_query(cl_device_id id, bool runs_as_cpu) {
+    size_t total = 1, sides[MAX_DIMENSIONS] = {1, 1, 1};
     cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof total, &total, NULL);
     cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
-    return size_max(size_min(total, sides[0]), 1);
+    /* No query tells where ids wrap. A GPU's compiler may work them out in an int, whatever the width of its
+     * size_t, and CPU drivers count groups in 32 bits. */
+    bool has_wide_ids = runs_as_cpu && property_uint(id, CL_DEVICE_ADDRESS_BITS) == 64;
+    return (launch_limits){
+        .group_size = total,
+        .local = {sides[0], sides[1], sides[2]},
+        .axis_items = has_wide_ids ? INT64_MAX : INT32_MAX,
+        .groups = UINT32_MAX,
+        .constant_bytes = property_ulong(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+        .constant_count = property_uint(id, CL_DEVICE_MAX_CONSTANT_ARGS),
+        .offset_alignment = size_max(property_uint(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1),
+        /* NVIDIA's driver says 256 of every kernel. */
+        .understates_groups = property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_nv_device_attribute_query"),
+    };
 }
 
 /* Why the kernels cannot run on the device, or NULL. */
@@ -131,13 +109,14 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
     bool is_cpu = type & CL_DEVICE_TYPE_CPU, is_gpu = (type & CL_DEVICE_TYPE_GPU) && !is_cpu;
     /* A CPU driver with no vectors of its own, such as Mesa's llvmpipe, imitates a GPU with them. */
     bool runs_as_cpu = is_cpu && property_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
+    launch_limits launches = launch_limits_query(id, runs_as_cpu);
     device_limits limits = {
         .cpu_kernels = state->kernels == KERNELS_BY_DEVICE ? runs_as_cpu : state->kernels == KERNELS_CPU,
         .compute_units = size_max(property_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
-        .group_size = group_size_query(id),
+        .group_size = size_max(size_min(launches.group_size, launches.local[0]), 1),
         .local_bytes = property_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
     };
-    found_devices[state->count] = (found_device){platform, id, is_cpu, limits};
+    found_devices[state->count] = (found_device){platform, id, is_cpu, limits, launches};
 
     bool has_f64 = property_ulong(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
     uint64_t floats = WEFT_DTYPE_BIT(WEFT_F32) | (has_f64 ? WEFT_DTYPE_BIT(WEFT_F64) : 0);
@@ -152,7 +131,7 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
         .name = name,
         .architecture = version,
         .driver = driver,
-        .features = has_f64 ? WEFT_FEATURE_F64 : 0,
+        .features = WEFT_FEATURE_OPENCL_C | (has_f64 ? WEFT_FEATURE_F64 : 0),
         .compute_units = (uint32_t)limits.compute_units,
         .max_group_size = (uint32_t)limits.group_size,
         .memory_bytes = property_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE),
@@ -163,7 +142,10 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
         .reduce_dtypes = numbers,
         .matmul_dtypes = floats,
         .convert_dtypes = floats | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
+        .advice = ADVICE_CUDA,
     };
+    if (property_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        offer.flags |= WEFT_OFFER_EXACT_DIVIDE;
     if (property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_device_uuid"))
         cl.GetDeviceInfo(id, DEVICE_UUID, sizeof offer.uuid, offer.uuid, NULL);
     return host->offer(state->discovery, &offer);

@@ -60,6 +60,8 @@ static const error_kind error_kinds[] = {
     {UNEXPECTED(CL_DEVICE_NOT_FOUND)},
     {UNEXPECTED(CL_MEM_COPY_OVERLAP)},
     {UNEXPECTED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)},
+    {UNEXPECTED(CL_MISALIGNED_SUB_BUFFER_OFFSET)},
+    {UNEXPECTED(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)},
     {UNEXPECTED(CL_INVALID_VALUE)},
     {UNEXPECTED(CL_INVALID_PLATFORM)},
     {UNEXPECTED(CL_INVALID_DEVICE)},
@@ -100,4 +102,8 @@ weft_status driver_check(const char *call, cl_int code) {
     const error_kind *kind = error_find(code);
     return host->fail(kind->status, "opencl: %s failed with %s (%d); %s", call, kind->name, code,
                       kind->remedy);
+}
+
+weft_status memory_lack(const char *what) {
+    return host->fail(WEFT_OUT_OF_MEMORY, "opencl: no host memory for %s; free some", what);
 }

@@ -13,7 +13,9 @@
     X(CreateCommandQueue)                                                                                    \
     X(CreateContext)                                                                                         \
     X(CreateKernel)                                                                                          \
+    X(CreateProgramWithBinary)                                                                               \
     X(CreateProgramWithSource)                                                                               \
+    X(CreateSubBuffer)                                                                                       \
     X(EnqueueBarrierWithWaitList)                                                                            \
     X(EnqueueCopyBuffer)                                                                                     \
     X(EnqueueMapBuffer)                                                                                      \
@@ -30,16 +32,20 @@
     X(GetDeviceInfo)                                                                                         \
     X(GetEventInfo)                                                                                          \
     X(GetEventProfilingInfo)                                                                                 \
+    X(GetKernelArgInfo)                                                                                      \
+    X(GetKernelInfo)                                                                                         \
     X(GetKernelWorkGroupInfo)                                                                                \
     X(GetPlatformIDs)                                                                                        \
     X(GetPlatformInfo)                                                                                       \
     X(GetProgramBuildInfo)                                                                                   \
+    X(GetProgramInfo)                                                                                        \
     X(ReleaseCommandQueue)                                                                                   \
     X(ReleaseContext)                                                                                        \
     X(ReleaseEvent)                                                                                          \
     X(ReleaseKernel)                                                                                         \
     X(ReleaseMemObject)                                                                                      \
     X(ReleaseProgram)                                                                                        \
+    X(RetainMemObject)                                                                                       \
     X(SetKernelArg)                                                                                          \
     X(WaitForEvents)
 
@@ -52,6 +58,9 @@ typedef struct driver_table {
 /* Set by the plugin's entry point. */
 extern const weft_host *host;
 
+/* The plugin's table, which names it to the build cache. */
+extern const weft_backend opencl_backend;
+
 /* cl.Flush is clFlush, once driver_load has succeeded. */
 extern driver_table cl;
 
@@ -62,6 +71,9 @@ const char *driver_error_name(cl_int code);
 
 /* WEFT_OK for CL_SUCCESS; otherwise fails with a message that names the call, the code and a remedy. */
 weft_status driver_check(const char *call, cl_int code);
+
+/* Fails for want of host memory for `what`, such as "a kernel". */
+weft_status memory_lack(const char *what);
 
 #define DRIVER_CALL(name, ...) driver_check("cl" #name, cl.name(__VA_ARGS__))
 

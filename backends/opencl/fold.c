@@ -37,7 +37,7 @@ weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft
                               on_cpu ? SCAN_BANDS : SCAN_SEGMENTS};
     kernel **slots[] = {&out->reduce[0], &out->scan[0], &out->reduce[1], &out->scan[1]};
     for (size_t i = 0; i < sizeof indices / sizeof *indices; i++) {
-        weft_status status = kernel_get(device, key, indices[i], slots[i]);
+        weft_status status = module_get(device, key, indices[i], slots[i]);
         if (status)
             return status;
         out->limits.group_size = size_min(out->limits.group_size, (*slots[i])->limits.group_size);

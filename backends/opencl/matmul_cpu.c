@@ -15,7 +15,7 @@ static const module_source source = {
 static weft_status stage_launch(const weft_call *call, module_key key, size_t index, size_t groups,
                                 launch work) {
     kernel *stage = NULL;
-    weft_status status = kernel_get(call->device, key, index, &stage);
+    weft_status status = module_get(call->device, key, index, &stage);
     work.grid = (launch_grid){.groups = groups, .group_size = 1};
     return status ? status : kernel_launch(call, stage, &work);
 }

@@ -58,7 +58,7 @@ static weft_status tile_choose(weft_backend_device *device, const weft_matmul_ta
             continue;
         kernel *built = NULL;
         weft_status status =
-            kernel_get(device, (module_key){&tiled_source, task->dtype, tile->defines}, 0, &built);
+            module_get(device, (module_key){&tiled_source, task->dtype, tile->defines}, 0, &built);
         if (status)
             return status;
         if (tile->group_size <= built->limits.group_size) {
@@ -151,7 +151,7 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     unscaled.alpha = scalar_bits(task->dtype, 1);
     unscaled.beta = scalar_bits(task->dtype, 0);
     weft_status status =
-        kernel_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_JOIN, &join);
+        module_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_JOIN, &join);
     if (!status)
         status = kernel_launch(
             call, multiply,
@@ -166,7 +166,7 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
 static weft_status direct_run(const weft_call *call, const weft_matmul_task *task) {
     kernel *direct = NULL;
     weft_status status =
-        kernel_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_DIRECT, &direct);
+        module_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_DIRECT, &direct);
     if (status)
         return status;
     return product_launch(call, task, direct, task->axes.count * task->m * task->n,

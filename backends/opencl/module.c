@@ -1,9 +1,12 @@
 #include "backends/opencl/module.h"
+#include "backends/opencl/build.h"
 #include "backends/opencl/embedded.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+_Static_assert(2 + MODULE_MAX_FILES <= BUILD_MAX_TEXTS, "a build must hold every file");
 
 typedef struct module {
     struct module *next;
@@ -20,44 +23,23 @@ static const char *unsigned_name(size_t bytes) {
     return bytes == 1 ? "uchar" : bytes == 2 ? "ushort" : bytes == 4 ? "uint" : "ulong";
 }
 
-static weft_status build_fail(weft_backend_device *device, const module *built, cl_int code) {
-    size_t bytes = 0;
-    cl.GetProgramBuildInfo(built->program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-    char *log = calloc(bytes + 1, 1);
-    if (log)
-        cl.GetProgramBuildInfo(built->program, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    weft_status status = host->fail(
-        WEFT_COMPILE_FAILED,
-        "opencl: clBuildProgram failed with %s (%d) on the %s kernels for %s; update the OpenCL driver, or "
-        "choose another device. Its log:\n%s",
-        driver_error_name(code), code, built->key.source->name, host->dtype_name(built->key.dtype),
-        log ? log : "");
-    free(log);
-    return status;
-}
-
-static weft_status program_build(weft_backend_device *device, module *built) {
+static weft_status module_build(weft_backend_device *device, module *built) {
     const module_key *key = &built->key;
-    const char *files[2 + MODULE_MAX_FILES] = {embedded_layout_h, embedded_common_cl};
-    cl_uint count = 2;
-    for (size_t i = 0; i < MODULE_MAX_FILES && key->source->files[i]; i++)
-        files[count++] = key->source->files[i];
-    cl_int code = CL_SUCCESS;
-    built->program = cl.CreateProgramWithSource(device->context, count, files, NULL, &code);
-    if (code != CL_SUCCESS)
-        return driver_check("clCreateProgramWithSource", code);
-
     size_t bytes = host->dtype_size(key->dtype);
     bool floating = dtype_is_float(key->dtype);
     const char *element = !floating ? unsigned_name(bytes) : key->dtype == WEFT_F32 ? "float" : "double";
     /* -w, since some drivers print a count of their warnings on the program's stderr. */
-    char options[256];
+    char options[256], name[64];
     snprintf(options, sizeof options,
              "-cl-std=CL1.2 -w -DELEMENT=%s -DBITS=%s -DELEMENT_BYTES=%zu -DFLOATING=%d %s", element,
              unsigned_name(bytes), bytes, floating, key->defines ? key->defines : "");
-    code = cl.BuildProgram(built->program, 1, &device->id, options, NULL, NULL);
-    return code == CL_BUILD_PROGRAM_FAILURE ? build_fail(device, built, code)
-                                            : driver_check("clBuildProgram", code);
+    snprintf(name, sizeof name, "the %s kernels for %s", key->source->name, host->dtype_name(key->dtype));
+
+    build_request request = {
+        .name = name, .options = options, .texts = {embedded_layout_h, embedded_common_cl}};
+    for (size_t i = 0; i < MODULE_MAX_FILES; i++)
+        request.texts[2 + i] = key->source->files[i];
+    return build_get(device, &request, &built->program, NULL);
 }
 
 static weft_status kernel_create(weft_backend_device *device, cl_program program, const char *name,
@@ -97,7 +79,7 @@ static weft_status module_add(weft_backend_device *device, module_key key, modul
         return host->fail(WEFT_OUT_OF_MEMORY, "opencl: no host memory for the %s kernels; free some",
                           key.source->name);
     built->key = key;
-    weft_status status = program_build(device, built);
+    weft_status status = module_build(device, built);
     for (size_t i = 0; i < MODULE_MAX_KERNELS && key.source->kernels[i] && !status; i++)
         status = kernel_create(device, built->program, key.source->kernels[i], &built->kernels[i]);
     if (status) {
@@ -118,7 +100,7 @@ static module *module_find(weft_backend_device *device, module_key key) {
     return found;
 }
 
-weft_status kernel_get(weft_backend_device *device, module_key key, size_t index, kernel **out) {
+weft_status module_get(weft_backend_device *device, module_key key, size_t index, kernel **out) {
     if (!dtype_is_float(key.dtype))
         key.dtype = dtype_unsigned(host->dtype_size(key.dtype));
     weft_status status = WEFT_OK;

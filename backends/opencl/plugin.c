@@ -1,7 +1,7 @@
 #include "backends/opencl/driver.h"
 #include "backends/opencl/slots.h"
 
-static const weft_backend backend = {
+const weft_backend opencl_backend = {
     .abi = WEFT_BACKEND_ABI,
     .size = sizeof(weft_backend),
     .name = "opencl",
@@ -35,9 +35,15 @@ static const weft_backend backend = {
     .reduce = reduce_run,
     .matmul = matmul_run,
     .convert = convert_run,
+
+    .program_build = program_build,
+    .program_destroy = program_destroy,
+    .kernel_get = kernel_get,
+    .kernel_destroy = kernel_destroy,
+    .launch = kernel_run,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {
     host = core;
-    return &backend;
+    return &opencl_backend;
 }

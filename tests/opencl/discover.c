@@ -82,7 +82,7 @@ static void offers_follow_the_device(void **state) {
     assert_true(offer->flags & WEFT_OFFER_GPU);
     assert_int_equal(offer->max_group_size, 512);
     assert_memory_equal(offer->uuid, "fifteen letters", sizeof offer->uuid);
-    assert_int_equal(offer->features, 0);
+    assert_int_equal(offer->features, WEFT_FEATURE_OPENCL_C);
     assert_int_equal(offer->matmul_dtypes, WEFT_DTYPE_BIT(WEFT_F32));
     assert_int_equal(offer->convert_dtypes,
                      WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16) | WEFT_DTYPE_BIT(WEFT_F32));
@@ -92,7 +92,7 @@ static void offers_follow_the_device(void **state) {
     assert_int_equal(offer->rank, WEFT_RANK_CPU_DRIVER);
     assert_false(offer->flags & WEFT_OFFER_GPU);
     assert_memory_equal(offer->uuid, (uint8_t[16]){0}, sizeof offer->uuid);
-    assert_int_equal(offer->features, WEFT_FEATURE_F64);
+    assert_int_equal(offer->features, WEFT_FEATURE_OPENCL_C | WEFT_FEATURE_F64);
     assert_true(offer->add_dtypes & offer->scan_dtypes & offer->reduce_dtypes & offer->matmul_dtypes &
                 WEFT_DTYPE_BIT(WEFT_F64));
 }

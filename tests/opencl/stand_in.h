@@ -22,7 +22,7 @@ typedef struct stand_in_platform {
 
 typedef struct stand_in_state {
     /* -- What a test sets */
-    bool lacks_loader, lacks_scratch;
+    bool lacks_loader, lacks_scratch, has_cache;
     const char *missing_function;
     stand_in_platform platforms[STAND_IN_MOST];
     size_t kernel_group_size; /* 0 for the device's */
@@ -38,6 +38,8 @@ typedef struct stand_in_state {
     size_t launched_items, widest_launch, widest_group;
     const char *failed_function, *last_kernel;
     int live_objects;
+    char entry[1024], identity[1024]; /* of the last store in the cache */
+    size_t entry_bytes;
 } stand_in_state;
 
 extern stand_in_state stand_in;

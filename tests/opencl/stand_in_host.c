@@ -42,6 +42,26 @@ static void (*library_function(void *library, const char *name))(void) {
     return missing ? NULL : stand_in_function(name);
 }
 
+/* The cache holds one entry, under any key. */
+static void *cache_load(const weft_backend *self, const weft_source *source, const char *const *identity,
+                        size_t *bytes) {
+    (void)self;
+    (void)source;
+    (void)identity;
+    *bytes = stand_in.entry_bytes;
+    char *copy = stand_in.has_cache && *bytes ? calloc(*bytes + 1, 1) : NULL;
+    return copy ? memcpy(copy, stand_in.entry, *bytes) : NULL;
+}
+
+static void cache_store(const weft_backend *self, const weft_source *source, const char *const *identity,
+                        const void *data, size_t bytes) {
+    (void)self;
+    (void)source;
+    snprintf(stand_in.identity, sizeof stand_in.identity, "%s%s", identity[0], identity[1]);
+    stand_in.entry_bytes = bytes <= sizeof stand_in.entry ? bytes : 0;
+    memcpy(stand_in.entry, data, stand_in.entry_bytes);
+}
+
 const weft_backend *stand_in_start(void) {
     static const weft_host core = {
         .abi = WEFT_BACKEND_ABI,
@@ -53,6 +73,8 @@ const weft_backend *stand_in_start(void) {
         .library_function = library_function,
         .dtype_size = weft_dtype_size,
         .dtype_name = weft_dtype_name,
+        .cache_load = cache_load,
+        .cache_store = cache_store,
     };
     stand_in = (stand_in_state){0};
     unsetenv("WEFT_OPENCL_KERNELS");

@@ -124,6 +124,10 @@ static cl_int on_GetProgramBuildInfo(cl_program program, cl_device_id id, cl_pro
     return ANSWER_TEXT("the compiler's log");
 }
 
+static cl_int on_GetProgramInfo(cl_program program, cl_program_info name, QUERY) {
+    return CL_INVALID_VALUE;
+}
+
 /* A kernel's handle is its name. */
 static cl_kernel on_CreateKernel(cl_program program, const char *name, cl_int *code) {
     return object_create(__func__, code) ? (cl_kernel)name : NULL;
@@ -238,6 +242,7 @@ static const driver_table loader = {
     ON(GetPlatformIDs),
     ON(GetPlatformInfo),
     ON(GetProgramBuildInfo),
+    ON(GetProgramInfo),
     ON(ReleaseCommandQueue),
     ON(ReleaseContext),
     ON(ReleaseEvent),

@@ -1,0 +1,95 @@
+/* A cache entry is the signatures' text, a NUL, and the driver's binary. */
+#include "backends/opencl/build.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* NULL if the driver refuses the binary. */
+static cl_program binary_load(weft_backend_device *device, const char *options, const unsigned char *binary,
+                              size_t bytes) {
+    cl_int code = CL_SUCCESS;
+    cl_program program =
+        cl.CreateProgramWithBinary(device->context, 1, &device->id, &bytes, &binary, NULL, &code);
+    if (code != CL_SUCCESS)
+        return NULL;
+    if (cl.BuildProgram(program, 1, &device->id, options, NULL, NULL) == CL_SUCCESS)
+        return program;
+    cl.ReleaseProgram(program);
+    return NULL;
+}
+
+/* NULL for a miss. */
+static cl_program entry_load(weft_backend_device *device, const build_request *request,
+                             const char *const *identity, signature_list *signatures) {
+    size_t bytes = 0;
+    char *entry =
+        host->cache_load ? host->cache_load(&opencl_backend, request->source, identity, &bytes) : NULL;
+    if (!entry)
+        return NULL;
+    size_t start = strlen(entry) + 1;
+    cl_program program = NULL;
+    if (start < bytes && signatures_parse(entry, signatures))
+        program = binary_load(device, request->options, (unsigned char *)entry + start, bytes - start);
+    if (!program)
+        signatures_release(signatures);
+    free(entry);
+    return program;
+}
+
+/* What cannot be kept is built again, so nothing here is a failure. */
+static void entry_store(const build_request *request, const char *const *identity, cl_program program,
+                        const signature_list *signatures) {
+    size_t bytes = 0;
+    if (cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) != CL_SUCCESS ||
+        !bytes)
+        return;
+    char *printed = signatures_print(signatures);
+    if (!printed)
+        return;
+    size_t start = strlen(printed) + 1;
+    char *entry = calloc(start + bytes, 1);
+    if (entry) {
+        memcpy(entry, printed, start);
+        char *binary = entry + start;
+        if (cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+            host->cache_store(&opencl_backend, request->source, identity, entry, start + bytes);
+    }
+    free(entry);
+    free(printed);
+}
+
+static weft_status entry_make(weft_backend_device *device, const build_request *request,
+                              const char *const *identity, cl_program *out, signature_list *signatures) {
+    cl_program program = NULL;
+    weft_status status = compile_run(device, request, NULL, &program);
+    if (status)
+        return status;
+    if (request->source)
+        status = signatures_query(program, signatures);
+    if (!status)
+        status = probe_run(device, request, signatures);
+    if (status) {
+        signatures_release(signatures);
+        cl.ReleaseProgram(program);
+        return status;
+    }
+    if (host->cache_store)
+        entry_store(request, identity, program, signatures);
+    *out = program;
+    return WEFT_OK;
+}
+
+weft_status build_get(weft_backend_device *device, const build_request *request, cl_program *out,
+                      signature_list *signatures) {
+    const char *identity[2 + BUILD_MAX_TEXTS + 1] = {device->identity, request->options};
+    memcpy(identity + 2, request->texts, sizeof request->texts);
+
+    signature_list found = {0};
+    *out = entry_load(device, request, identity, &found);
+    weft_status status = *out ? WEFT_OK : entry_make(device, request, identity, out, &found);
+    if (signatures)
+        *signatures = found;
+    else
+        signatures_release(&found);
+    return status;
+}

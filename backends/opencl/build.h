@@ -1,0 +1,28 @@
+/* Building a program, the user's or a built-in, through the build cache. */
+#ifndef BACKENDS_OPENCL_BUILD_H
+#define BACKENDS_OPENCL_BUILD_H
+
+#include "backends/opencl/device.h"
+#include "backends/opencl/signature.h"
+
+enum { BUILD_MAX_TEXTS = 7 };
+
+typedef struct build_request {
+    const char *name; /* for messages */
+    const char *options;
+    const char *texts[BUILD_MAX_TEXTS]; /* compiled as one; the list may end early */
+    const weft_source *source;          /* the user's, which follows the texts; NULL for a built-in */
+} build_request;
+
+/* `signatures` is NULL for a built-in. */
+weft_status build_get(weft_backend_device *device, const build_request *request, cl_program *out,
+                      signature_list *signatures);
+
+/* The driver's compiler, with no cache. `ending` is one more text, or NULL. */
+weft_status compile_run(weft_backend_device *device, const build_request *request, const char *ending,
+                        cl_program *out);
+
+/* Fills in the bytes of each value that has none yet. */
+weft_status probe_run(weft_backend_device *device, const build_request *request, signature_list *signatures);
+
+#endif

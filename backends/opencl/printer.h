@@ -1,0 +1,30 @@
+/* A text that is printed piece by piece. */
+#ifndef BACKENDS_OPENCL_PRINTER_H
+#define BACKENDS_OPENCL_PRINTER_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct printer {
+    FILE *stream;
+    char *bytes;
+    size_t length;
+} printer;
+
+static inline bool printer_open(printer *out) {
+    *out = (printer){0};
+    out->stream = open_memstream(&out->bytes, &out->length);
+    return out->stream != NULL;
+}
+
+/* What was printed, for the caller to free, or NULL if memory ran out. */
+static inline char *printer_close(printer *printed) {
+    bool failed = ferror(printed->stream);
+    if (fclose(printed->stream) == 0 && !failed)
+        return printed->bytes;
+    free(printed->bytes);
+    return NULL;
+}
+
+#endif

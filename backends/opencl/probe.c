@@ -1,0 +1,99 @@
+/* No query gives the size of a struct, an enum or a typedef, and PoCL reads whatever size it is handed. So
+ * the source is built once more, with a kernel at its end that stores each sizeof. */
+#include "backends/opencl/build.h"
+#include "backends/opencl/printer.h"
+
+#include <string.h>
+
+#define PROBE_NAME "weft_parameter_sizes"
+
+/* An unnamed type, which clang describes in brackets, cannot be asked about. */
+static bool needs_size(const weft_parameter *parameter) {
+    return parameter->kind == WEFT_PARAMETER_VALUE && !parameter->bytes && *parameter->type &&
+           !strchr(parameter->type, '(');
+}
+
+/* Counts the parameters that need a size, and lists them in `out` unless that is NULL. */
+static size_t parameters_find(const signature_list *signatures, weft_parameter **out) {
+    size_t count = 0;
+    for (size_t k = 0; k < signatures->count; k++) {
+        for (size_t i = 0; i < signatures->kernels[k].parameter_count; i++) {
+            weft_parameter *parameter = &signatures->kernels[k].parameters[i];
+            if (needs_size(parameter) && out)
+                out[count] = parameter;
+            count += needs_size(parameter);
+        }
+    }
+    return count;
+}
+
+/* The user's macros are still in force, so this spells only reserved words and the types' own names. */
+static char *probe_print(weft_parameter *const *parameters, size_t count) {
+    printer out;
+    if (!printer_open(&out))
+        return NULL;
+    fputs("\n\n__kernel void " PROBE_NAME "(__global unsigned *weft_sizes) {\n", out.stream);
+    for (size_t i = 0; i < count; i++) {
+        const char *type = parameters[i]->type, *blank = strrchr(type, ' ');
+        fprintf(out.stream, "#undef %s\nweft_sizes[%zu] = sizeof(%s);\n", blank ? blank + 1 : type, i, type);
+    }
+    fputs("}\n", out.stream);
+    return printer_close(&out);
+}
+
+static weft_status probe_launch(weft_backend_device *device, cl_kernel handle, cl_uint *sizes, size_t count) {
+    cl_int code = CL_SUCCESS;
+    size_t one = 1, bytes = count * sizeof *sizes;
+    cl_mem buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    if (code != CL_SUCCESS)
+        return driver_check("clCreateBuffer", code);
+    cl_command_queue queue = device->service_queue;
+    weft_status status = DRIVER_CALL(SetKernelArg, handle, 0, sizeof(cl_mem), &buffer);
+    if (!status)
+        status = DRIVER_CALL(EnqueueNDRangeKernel, queue, handle, 1, NULL, &one, &one, 0, NULL, NULL);
+    if (!status)
+        status = DRIVER_CALL(EnqueueReadBuffer, queue, buffer, CL_TRUE, 0, bytes, sizes, 0, NULL, NULL);
+    cl.ReleaseMemObject(buffer);
+    return status;
+}
+
+static weft_status sizes_get(weft_backend_device *device, const build_request *request,
+                             weft_parameter *const *parameters, cl_uint *sizes, size_t count) {
+    char *probe = probe_print(parameters, count);
+    if (!probe)
+        return memory_lack("a kernel's parameters");
+    cl_program program = NULL;
+    weft_status status = compile_run(device, request, probe, &program);
+    free(probe);
+    if (status)
+        return status;
+    cl_int code = CL_SUCCESS;
+    cl_kernel handle = cl.CreateKernel(program, PROBE_NAME, &code);
+    status = driver_check("clCreateKernel", code);
+    if (!status) {
+        status = probe_launch(device, handle, sizes, count);
+        cl.ReleaseKernel(handle);
+    }
+    cl.ReleaseProgram(program);
+    return status;
+}
+
+weft_status probe_run(weft_backend_device *device, const build_request *request, signature_list *signatures) {
+    size_t count = parameters_find(signatures, NULL);
+    if (count == 0)
+        return WEFT_OK;
+    weft_parameter **parameters = calloc(count, sizeof(weft_parameter *));
+    cl_uint *sizes = calloc(count, sizeof *sizes);
+    weft_status status = WEFT_OK;
+    if (parameters && sizes) {
+        count = parameters_find(signatures, parameters);
+        status = sizes_get(device, request, parameters, sizes, count);
+        for (size_t i = 0; i < count; i++)
+            parameters[i]->bytes = sizes[i];
+    } else {
+        status = memory_lack("a kernel's parameters");
+    }
+    free(sizes);
+    free(parameters);
+    return status;
+}

@@ -1,0 +1,62 @@
+#include "backends/opencl/program.h"
+#include "backends/opencl/build.h"
+#include "backends/opencl/printer.h"
+#include "backends/opencl/slots.h"
+
+#include <string.h>
+
+/* C99 gives a plain inline function no body to link, should a call not be inlined. A program is one unit, so
+ * the word can go. */
+static const char prelude[] = "#undef inline\n#define inline\n";
+
+static bool flags_have(const weft_source *source, const char *start) {
+    const char *const *flag = source->flags;
+    while (*flag && strncmp(*flag, start, strlen(start)) != 0)
+        flag++;
+    return *flag != NULL;
+}
+
+/* The caller frees the result, which is NULL without memory. */
+static char *options_print(const weft_source *source) {
+    printer out;
+    if (!printer_open(&out))
+        return NULL;
+    fputs("-cl-kernel-arg-info", out.stream);
+    if (!flags_have(source, "-cl-std="))
+        fputs(" -cl-std=CL1.2", out.stream);
+    /* Nobody sees a good build's log, and some drivers print a count of its warnings on stderr. */
+    if (!flags_have(source, "-Werror") && !flags_have(source, "-w"))
+        fputs(" -w", out.stream);
+    for (const char *const *flag = source->flags; *flag; flag++)
+        fprintf(out.stream, " %s", *flag);
+    return printer_close(&out);
+}
+
+weft_status program_build(weft_backend_device *device, const weft_source *source,
+                          weft_backend_program **out) {
+    if (source->language != WEFT_OPENCL_C)
+        return host->fail(WEFT_UNSUPPORTED,
+                          "opencl: %s is %s, and this device builds only OpenCL C; " ADVICE_CUDA,
+                          source->name, source->language == WEFT_PTX ? "PTX" : "CUDA C");
+    weft_backend_program *program = calloc(1, sizeof *program);
+    char *options = options_print(source);
+    build_request request = {.name = source->name, .options = options, .texts = {prelude}, .source = source};
+    weft_status status = program && options
+                             ? build_get(device, &request, &program->handle, &program->signatures)
+                             : memory_lack("a program");
+    free(options);
+    if (status || !program) {
+        free(program);
+        return status;
+    }
+    program->source = source;
+    *out = program;
+    return WEFT_OK;
+}
+
+void program_destroy(weft_backend_device *device, weft_backend_program *program) {
+    (void)device;
+    cl.ReleaseProgram(program->handle);
+    signatures_release(&program->signatures);
+    free(program);
+}

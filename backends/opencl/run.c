@@ -1,0 +1,128 @@
+/* Launches one of the user's kernels. Those take no offsets, so a view that does not start its allocation
+ * becomes a sub-buffer, which the driver keeps until the launch is done. */
+#include "backends/opencl/program.h"
+#include "backends/opencl/slots.h"
+
+#include <weft/launch.h>
+
+static weft_status range_check(const launch_limits *limits, const weft_launch_task *task) {
+    uint64_t groups = 1;
+    for (int32_t axis = 0; axis < task->rank; axis++) {
+        size_t items = task->groups[axis] * task->local[axis];
+        if (items > limits->axis_items)
+            return host->fail(
+                WEFT_INVALID_ARGUMENT,
+                "opencl: kernel %s has %zu work-items along axis %d, and the limit is %llu; give "
+                "each work-item more to do",
+                task->kernel->name, items, axis, (unsigned long long)limits->axis_items);
+        if (__builtin_mul_overflow(groups, task->groups[axis], &groups) || groups > limits->groups)
+            return host->fail(WEFT_INVALID_ARGUMENT,
+                              "opencl: kernel %s has %zux%zux%zu groups, and the limit is %llu in all; use "
+                              "larger groups, or several launches",
+                              task->kernel->name, task->groups[0], task->groups[1], task->groups[2],
+                              (unsigned long long)limits->groups);
+    }
+    return WEFT_OK;
+}
+
+static bool is_memory(const weft_argument *argument) {
+    return argument->kind == WEFT_ARGUMENT_MEMORY && argument->memory;
+}
+
+/* A pooled allocation may be too large to be __constant, where the view is not. */
+static bool needs_part(const weft_launch_task *task, size_t index) {
+    return is_memory(&task->arguments[index]) &&
+           (task->arguments[index].offset_bytes ||
+            task->kernel->facts.parameters[index].kind == WEFT_PARAMETER_CONSTANT);
+}
+
+/* The argument's sub-buffer, or NULL. To use a buffer along with a part of it is undefined, and so is writing
+ * through two parts that overlap: an allocation's views all become parts or none does, and equal views share
+ * one. `parts` holds those of the earlier arguments. */
+static weft_status part_get(const weft_launch_task *task, size_t index, cl_mem *parts) {
+    const weft_argument *argument = &task->arguments[index];
+    bool needed = false;
+    parts[index] = NULL;
+    for (size_t i = 0; i < task->argument_count && is_memory(argument); i++) {
+        const weft_argument *other = &task->arguments[i];
+        if (!is_memory(other) || other->memory != argument->memory)
+            continue;
+        if (i < index && parts[i] && other->offset_bytes == argument->offset_bytes &&
+            other->bytes == argument->bytes) {
+            weft_status status = DRIVER_CALL(RetainMemObject, parts[i]);
+            parts[index] = status ? NULL : parts[i];
+            return status;
+        }
+        needed |= needs_part(task, i);
+    }
+    if (!needed)
+        return WEFT_OK;
+    cl_buffer_region region = {argument->offset_bytes, argument->bytes};
+    cl_int code = CL_SUCCESS;
+    parts[index] = cl.CreateSubBuffer((cl_mem)argument->memory, CL_MEM_READ_WRITE,
+                                      CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    return driver_check("clCreateSubBuffer", code);
+}
+
+static weft_status argument_set(const weft_launch_task *task, cl_uint index, cl_mem part) {
+    const weft_argument *argument = &task->arguments[index];
+    const weft_backend_kernel *kernel = task->kernel;
+    cl_mem buffer = part ? part : (cl_mem)argument->memory;
+    cl_int code = CL_SUCCESS;
+    if (argument->kind == WEFT_ARGUMENT_MEMORY)
+        code = cl.SetKernelArg(kernel->handle, index, sizeof(cl_mem), &buffer);
+    else if (argument->kind == WEFT_ARGUMENT_VALUE)
+        code = cl.SetKernelArg(kernel->handle, index, argument->bytes, argument->value);
+    else /* OpenCL refuses a size of 0. */
+        code = cl.SetKernelArg(kernel->handle, index, size_max(argument->bytes, 1), NULL);
+    if (code == CL_INVALID_ARG_SIZE)
+        return host->fail(
+            WEFT_INVALID_ARGUMENT,
+            "opencl: the driver refuses %zu bytes for parameter %s of kernel %s; pass the size of "
+            "its type",
+            argument->bytes, kernel->facts.parameters[index].name, kernel->name);
+    return driver_check("clSetKernelArg", code);
+}
+
+static weft_status range_enqueue(cl_command_queue queue, const weft_launch_task *task) {
+    const weft_backend_kernel *kernel = task->kernel;
+    size_t items[3], group_size = 1;
+    for (size_t axis = 0; axis < 3; axis++) {
+        items[axis] = task->groups[axis] * task->local[axis];
+        group_size *= task->local[axis];
+    }
+    cl_int code = cl.EnqueueNDRangeKernel(queue, kernel->handle, (cl_uint)task->rank, NULL, items,
+                                          task->local, 0, NULL, NULL);
+    if (group_size > kernel->sure_group_size &&
+        (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES))
+        return host->fail(WEFT_INVALID_ARGUMENT,
+                          "opencl: the device cannot hold a group of %zu for kernel %s; use at most %zu",
+                          group_size, kernel->name, kernel->sure_group_size);
+    return driver_check("clEnqueueNDRangeKernel", code);
+}
+
+weft_status kernel_run(const weft_call *call, const weft_launch_task *task) {
+    weft_status status = range_check(&call->device->launch_limits, task);
+    bool has_parts = false;
+    for (size_t i = 0; i < task->argument_count; i++)
+        has_parts |= needs_part(task, i);
+    cl_mem parts[WEFT_MAX_ARGS];
+    size_t made = 0;
+    while (has_parts && made < task->argument_count && !status)
+        status = part_get(task, made++, parts);
+
+    pthread_mutex_lock(&task->kernel->lock);
+    for (cl_uint i = 0; i < task->argument_count && !status; i++)
+        status = argument_set(task, i, i < made ? parts[i] : NULL);
+    if (!status)
+        status = range_enqueue(call_queue(call), task);
+    pthread_mutex_unlock(&task->kernel->lock);
+    if (!status)
+        status = DRIVER_CALL(Flush, call_queue(call));
+
+    for (size_t i = 0; i < made; i++) {
+        if (parts[i])
+            cl.ReleaseMemObject(parts[i]);
+    }
+    return status;
+}
