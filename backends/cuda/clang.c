@@ -6,7 +6,6 @@
 
 #include "backends/cuda/driver.h"
 #include "backends/cuda/opencl_c_text.h"
-#include "embedded.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define LIBCLC "nvptx64--nvidiacl.bc"
@@ -158,23 +157,8 @@ static weft_status run(const clang_tools *tools, const weft_source *source, int 
     return status;
 }
 
-static weft_status with_prelude(const char *text, char **out) {
-    static const char *const parts[] = {embedded_prelude_cl, embedded_work_items_cl, embedded_math_cl,
-                                        embedded_native_cl,  embedded_integers_cl,   embedded_conversions_cl,
-                                        embedded_atomics_cl};
-    size_t bytes = 0;
-    FILE *stream = open_memstream(out, &bytes);
-    if (!stream)
-        return text_out_of_memory();
-    fputs("#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n", stream);
-    for (size_t i = 0; i < COUNT(parts); i++)
-        fputs(parts[i], stream);
-    fputs("#pragma clang diagnostic pop\n", stream);
-    fputs(text, stream);
-    return text_close(stream, WEFT_OK, out);
-}
-
-weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int architecture, char **ir) {
+weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int architecture,
+                        const char *text, char **ir) {
     /* -fgnu89-inline gives a plain `inline` function the definition that C99 leaves to another file. */
     const char *fixed[] = {"-x",
                            "cl",
@@ -205,11 +189,7 @@ weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int
     for (const char *const *flag = source->flags; *flag; flag++)
         if (strcmp(*flag, "-cl-opt-disable") != 0)
             options[count++] = *flag;
-    char *input = NULL;
-    weft_status status = with_prelude(source->text, &input);
-    if (status == WEFT_OK)
-        status = run(tools, source, architecture, options, input, ir);
-    free(input);
+    weft_status status = run(tools, source, architecture, options, text, ir);
     free(options);
     return status;
 }

@@ -19,8 +19,10 @@ void clang_forget(clang_tools *tools);
 /* The newest architecture that every supported clang knows and that this one can run. */
 int clang_architecture(int architecture);
 
-/* The prelude and the source, with what they need of libclc, to LLVM's text, not yet optimised. */
-weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int architecture, char **ir);
+/* `text`, in place of the source's own and with what it needs of libclc, to LLVM's text, not yet optimised.
+ */
+weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int architecture,
+                        const char *text, char **ir);
 weft_status clang_to_ptx(const clang_tools *tools, const weft_source *source, int architecture,
                          const char *ir, char **ptx);
 

@@ -4,7 +4,10 @@ foreach module : import('fs').read('../../kernels/cuda/modules.txt').split()
 endforeach
 
 cuda_prelude = []
-foreach part : ['prelude', 'work_items', 'math', 'native', 'integers', 'conversions', 'atomics']
+foreach part : [
+  'async', 'atomics', 'conversions', 'half_stores', 'integers', 'math', 'math_repairs', 'native',
+  'prelude', 'work_items',
+]
   cuda_prelude += files('../../kernels/cuda/opencl_c' / part + '.cl')
 endforeach
 
@@ -38,6 +41,7 @@ cuda_sources = files(
   'opencl_c.c',
   'opencl_c_header.c',
   'opencl_c_ir.c',
+  'opencl_c_prelude.c',
   'opencl_c_printf.c',
   'opencl_c_ptx.c',
   'opencl_c_text.c',

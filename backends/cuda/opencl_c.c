@@ -18,6 +18,23 @@ weft_status opencl_c_find(const char **advice) {
     return status;
 }
 
+/* A call that is in an included file, or that a macro pastes together, shows only in the IR. */
+static weft_status to_ir(const clang_tools *tools, const weft_source *source, int architecture, char **ir) {
+    for (unsigned parts = opencl_c_prelude_for(source->text);;) {
+        char *text = NULL;
+        TRY(opencl_c_with_prelude(parts, source->text, &text));
+        weft_status status = clang_to_ir(tools, source, architecture, text, ir);
+        free(text);
+        TRY(status);
+        unsigned missing = opencl_c_prelude_for(*ir) & ~parts;
+        if (!missing)
+            return WEFT_OK;
+        parts |= missing;
+        free(*ir);
+        *ir = NULL;
+    }
+}
+
 static weft_status from_ir(weft_status (*write)(const char *, const text_lines *, FILE *), const char *name,
                            const text_lines *ir, char **out) {
     size_t bytes = 0;
@@ -37,7 +54,7 @@ static weft_status join(const char *name, const char *header, const text_lines *
 static weft_status build(const clang_tools *tools, const weft_source *source, int architecture, char **out) {
     char *ir = NULL, *header = NULL, *edited = NULL, *ptx = NULL;
     text_lines ir_lines = {0}, ptx_lines = {0};
-    weft_status status = clang_to_ir(tools, source, architecture, &ir);
+    weft_status status = to_ir(tools, source, architecture, &ir);
     if (status == WEFT_OK)
         status = text_split(ir, &ir_lines);
     if (status == WEFT_OK)

@@ -56,6 +56,19 @@ static weft_status write_local_load(const char *line, FILE *out) {
     return WEFT_OK;
 }
 
+/* LLVM before 19 rotates 64 bits by a count that it has not reduced, so that a count of 64 or more gives 0:
+ *
+ *     shl.b64 %lhs, %rd1, %r1;
+ *     sub.u32 %amt2, 64, %r1; */
+static bool repair_rotation(const char *line, const char *next, FILE *out) {
+    const char *count = text_past(next, "%amt2, 64, %r"), *end = strrchr(line, ',');
+    if (!count || !end || !strstr(line, "%lhs, "))
+        return false;
+    fprintf(out, "\tand.b32 %%amt2, %%r%.*s, 63;\n%.*s, %%amt2;\n\tsub.u32 %%amt2, 64, %%amt2;\n",
+            TEXT_SPAN(text_name(count)), (int)(end - line), line);
+    return true;
+}
+
 static void write_without_spaces(const char *line, FILE *out) {
     static const char *const changes[][2] = {
         {"ld.const.", "ld.global.nc."},        {"cvta.const.", "cvta.global."},
@@ -124,6 +137,8 @@ weft_status opencl_c_write_ptx(const char *name, const char *header, const text_
         const char *loaded = described ? text_past(text_past(line, "ld.param."), "[") : NULL;
         if (loaded && is_local(described, kernel, loaded))
             TRY(write_local_load(line, out));
+        else if (i + 1 < ptx->count && repair_rotation(line, ptx->line[i + 1], out))
+            i++;
         else
             write_without_spaces(line, out);
         if (text_after(line, ".address_size ") && strstr(header, "// weft parameter local "))

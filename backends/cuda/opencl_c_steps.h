@@ -1,10 +1,13 @@
-/* The steps between clang's two runs, and after them. Each writes to a stream that its caller checks. */
+/* The steps before, between and after clang's two runs. `name` is the source's, for messages, and the caller
+ * checks the stream that is written to. */
 #ifndef BACKENDS_CUDA_OPENCL_C_STEPS_H
 #define BACKENDS_CUDA_OPENCL_C_STEPS_H
 
 #include "backends/cuda/opencl_c_text.h"
 
-/* `name` is the source's, for messages. */
+/* The set of the prelude's parts that a source, or its IR, seems to need; and the source after those. */
+unsigned opencl_c_prelude_for(const char *text);
+weft_status opencl_c_with_prelude(unsigned chosen, const char *text, char **out);
 
 /* Whether this line of IR starts a kernel's definition. */
 bool opencl_c_defines_kernel(const char *line);

@@ -2,50 +2,47 @@
 
 /* The result for operands past 24 bits is the implementation's to choose, and libclc's masks only cost time.
  */
-#define __WEFT_MUL24_LANES(n, type, code)                                                                    \
-    __WEFT_LANES(_Z5mul24Dv##n##_##code##S_, type, n, (uint)x[i] * y[i], type##n x, type##n y)               \
-    __WEFT_LANES(_Z5mad24Dv##n##_##code##S_S_, type, n, (uint)x[i] * y[i] + z[i], type##n x, type##n y,      \
-                 type##n z)
-#define __WEFT_MUL24(type, code)                                                                             \
-    __WEFT type _Z5mul24##code##code(type x, type y) {                                                       \
-        return (uint)x * y;                                                                                  \
-    }                                                                                                        \
-    __WEFT type _Z5mad24##code##code##code(type x, type y, type z) {                                         \
-        return (uint)x * y + z;                                                                              \
-    }                                                                                                        \
-    __WEFT_WIDTHS(__WEFT_MUL24_LANES, type, code)
-__WEFT_MUL24(int, i)
-__WEFT_MUL24(uint, j)
+__WEFT_FUNCTION2(_Z5mul24, int, i, (uint)x *y)
+__WEFT_FUNCTION2(_Z5mul24, uint, j, x *y)
+__WEFT_FUNCTION3(_Z5mad24, int, i, (uint)x *y + z)
+__WEFT_FUNCTION3(_Z5mad24, uint, j, x *y + z)
 
 /* libclc takes four multiplications. */
-#define __WEFT_MUL_HI_LANES(n, type, code)                                                                   \
-    __WEFT_LANES(_Z6mul_hiDv##n##_##code##S_, type, n, _Z6mul_hi##code##code(x[i], y[i]), type##n x,         \
-                 type##n y)
-#define __WEFT_MUL_HI(type, code, instruction)                                                               \
-    __WEFT type _Z6mul_hi##code##code(type x, type y) {                                                      \
+#define __WEFT_MUL_HI(type, instruction)                                                                     \
+    __WEFT type __weft_mul_hi_##type(type x, type y) {                                                       \
         type high;                                                                                           \
         __asm__(instruction " %0, %1, %2;" : "=l"(high) : "l"(x), "l"(y));                                   \
         return high;                                                                                         \
-    }                                                                                                        \
-    __WEFT_WIDTHS(__WEFT_MUL_HI_LANES, type, code)
-__WEFT_MUL_HI(long, l, "mul.hi.s64")
-__WEFT_MUL_HI(ulong, m, "mul.hi.u64")
+    }
+__WEFT_MUL_HI(long, "mul.hi.s64")
+__WEFT_MUL_HI(ulong, "mul.hi.u64")
+__WEFT_FUNCTION2(_Z6mul_hi, long, l, __weft_mul_hi_long(x, y))
+__WEFT_FUNCTION2(_Z6mul_hi, ulong, m, __weft_mul_hi_ulong(x, y))
 
 /* libclc has this one only as a macro of its own header. */
-#define __WEFT_MAD_HI_VECTOR(n, type, code)                                                                  \
-    __WEFT type##n _Z6mad_hiDv##n##_##code##S_S_(type##n x, type##n y, type##n z) {                          \
-        return mul_hi(x, y) + z;                                                                             \
-    }
-#define __WEFT_MAD_HI(type, code)                                                                            \
-    __WEFT type _Z6mad_hi##code##code##code(type x, type y, type z) {                                        \
-        return (ulong)mul_hi(x, y) + z;                                                                      \
-    }                                                                                                        \
-    __WEFT_WIDTHS(__WEFT_MAD_HI_VECTOR, type, code)
-__WEFT_MAD_HI(char, c)
-__WEFT_MAD_HI(uchar, h)
-__WEFT_MAD_HI(short, s)
-__WEFT_MAD_HI(ushort, t)
-__WEFT_MAD_HI(int, i)
-__WEFT_MAD_HI(uint, j)
-__WEFT_MAD_HI(long, l)
-__WEFT_MAD_HI(ulong, m)
+__WEFT_FUNCTION3(_Z6mad_hi, char, c, (ulong)mul_hi(x, y) + z)
+__WEFT_FUNCTION3(_Z6mad_hi, uchar, h, (ulong)mul_hi(x, y) + z)
+__WEFT_FUNCTION3(_Z6mad_hi, short, s, (ulong)mul_hi(x, y) + z)
+__WEFT_FUNCTION3(_Z6mad_hi, ushort, t, (ulong)mul_hi(x, y) + z)
+__WEFT_FUNCTION3(_Z6mad_hi, int, i, (ulong)mul_hi(x, y) + z)
+__WEFT_FUNCTION3(_Z6mad_hi, uint, j, (ulong)mul_hi(x, y) + z)
+__WEFT_FUNCTION3(_Z6mad_hi, long, l, (ulong)mul_hi(x, y) + z)
+__WEFT_FUNCTION3(_Z6mad_hi, ulong, m, (ulong)mul_hi(x, y) + z)
+
+/* libclc takes 0 minus the least integer to be negative. */
+__WEFT_FUNCTION2(_Z7sub_sat, int, i,
+                 y<0 && x> INT_MAX + y      ? INT_MAX
+                 : y > 0 && x < INT_MIN + y ? INT_MIN
+                                            : x - y)
+__WEFT_FUNCTION2(_Z7sub_sat, long, l,
+                 y<0 && x> LONG_MAX + y      ? LONG_MAX
+                 : y > 0 && x < LONG_MIN + y ? LONG_MIN
+                                             : x - y)
+
+/* libclc saturates a negative number times 0. */
+__WEFT long __weft_mad_sat(long x, long y, long z) {
+    ulong low = (ulong)x * y + z;
+    long high = __weft_mul_hi_long(x, y) + (z >> 63) + (low < (ulong)z);
+    return high == (long)low >> 63 ? low : high < 0 ? LONG_MIN : LONG_MAX;
+}
+__WEFT_FUNCTION3(_Z7mad_sat, long, l, __weft_mad_sat(x, y, z))
