@@ -20,8 +20,9 @@ weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **
     snprintf(selector, sizeof selector, "%s:%u", owner->info.name, offer->ordinal);
     const char *architecture = offer->architecture ? offer->architecture : "";
     const char *driver = offer->driver ? offer->driver : "";
-    size_t bytes =
-        sizeof **out + sizeof selector + strlen(offer->name) + strlen(architecture) + strlen(driver) + 3;
+    const char *advice = offer->advice ? offer->advice : "";
+    size_t bytes = sizeof **out + sizeof selector + strlen(offer->name) + strlen(architecture) +
+                   strlen(driver) + strlen(advice) + 4;
     weft_device *device = calloc(1, bytes);
     if (!device)
         return FAIL_HOST_MEMORY(bytes);
@@ -42,9 +43,10 @@ weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **
     device->info.name = keep(&space, offer->name);
     device->info.architecture = keep(&space, architecture);
     device->info.driver = keep(&space, driver);
+    device->info.advice = advice[0] ? keep(&space, advice) : NULL;
 
     device->offer = *offer;
-    device->offer.name = device->offer.architecture = device->offer.driver = NULL;
+    device->offer.name = device->offer.architecture = device->offer.driver = device->offer.advice = NULL;
     device->plugin = owner;
     device->slots = &owner->table;
     os_lock_reset(&device->lock);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 2048, PREFIX_BYTES = 32 };
+enum { MESSAGE_BYTES = 8192 /* room for the start of a compiler's log */, PREFIX_BYTES = 32 };
 
 static _Thread_local char pending[MESSAGE_BYTES];
 static _Thread_local char published[PREFIX_BYTES + MESSAGE_BYTES];

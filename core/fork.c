@@ -2,6 +2,7 @@
  * fork too. What those guard is append-only or belongs to a lost driver, so the child just resets them. */
 #include "fork.h"
 
+#include "cache.h"
 #include "device.h"
 #include "queue.h"
 #include "registry.h"
@@ -9,6 +10,7 @@
 static void recover_child(void) {
     pool_unlock();
     registry_reset_after_fork();
+    cache_reset_after_fork();
     for (plugin *each = registry_plugins(); each; each = each->next)
         each->orphaned = each->started && !(each->table.flags & WEFT_BACKEND_SURVIVES_FORK);
     for (weft_device *device = registry_devices(); device; device = device->next) {

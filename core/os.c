@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -40,19 +41,23 @@ int64_t os_nanoseconds(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+bool os_is_privileged(void) {
+    return getauxval(AT_SECURE) != 0;
+}
+
 const char *os_variable(const char *name) {
     return secure_getenv(name);
 }
 
-static weft_status fail_on_path(const char *path) {
+weft_status os_fail_on_path(const char *verb, const char *path) {
     int cause = errno;
-    error_set("cannot read %s: %s; check the path and its permissions", path, strerror(cause));
+    error_set("cannot %s %s: %s; check the path and its permissions", verb, path, strerror(cause));
     return cause == ENOMEM ? WEFT_OUT_OF_MEMORY : WEFT_NOT_FOUND;
 }
 
 weft_status os_path_resolve(const char *path, char **out) {
     *out = realpath(path, NULL);
-    return *out ? WEFT_OK : fail_on_path(path);
+    return *out ? WEFT_OK : os_fail_on_path("read", path);
 }
 
 /* Hidden files are what editors and archivers leave beside the real ones. */
@@ -65,7 +70,7 @@ weft_status os_folder_libraries(const char *folder, void (*visit)(const char *pa
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_library, versionsort);
     if (count < 0)
-        return fail_on_path(folder);
+        return os_fail_on_path("read", folder);
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX + NAME_MAX + 2];
         snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
@@ -95,7 +100,7 @@ static bool is_cut_short(int file, uint64_t file_bytes) {
 weft_status os_library_check(const char *path) {
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
-        return fail_on_path(path);
+        return os_fail_on_path("read", path);
     struct stat facts;
     weft_status status = WEFT_OK;
     if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode))

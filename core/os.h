@@ -1,9 +1,9 @@
-/* Every call that the core makes to the operating system. */
+/* Every call that the core makes to the operating system. os_file.c and os_process.c have the last parts. */
 #ifndef CORE_OS_H
 #define CORE_OS_H
 
 #include <pthread.h>
-#include <weft/status.h>
+#include <weft/backend_program.h>
 
 typedef pthread_mutex_t os_lock;
 #define OS_LOCK_INIT PTHREAD_MUTEX_INITIALIZER
@@ -17,6 +17,10 @@ static inline void os_lock_take(os_lock *lock) {
     pthread_mutex_lock(lock);
 }
 
+static inline bool os_lock_try(os_lock *lock) {
+    return pthread_mutex_trylock(lock) == 0;
+}
+
 static inline void os_lock_drop(os_lock *lock) {
     pthread_mutex_unlock(lock);
 }
@@ -25,6 +29,9 @@ void os_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(
 
 /* Monotonic. */
 int64_t os_nanoseconds(void);
+
+/* Setuid, say. */
+bool os_is_privileged(void);
 
 /* NULL if unset, and in a privileged process. */
 const char *os_variable(const char *name);
@@ -42,5 +49,44 @@ weft_status os_folder_libraries(const char *folder, void (*visit)(const char *pa
 weft_status os_library_check(const char *path);
 weft_status os_library_open(const char *name, void **out);
 void (*os_library_function(void *library, const char *name))(void);
+
+/* Fails with the cause that errno holds. */
+weft_status os_fail_on_path(const char *verb, const char *path);
+
+/* ---- Files */
+
+typedef struct os_contents {
+    char *data; /* with a NUL after it; the caller frees it */
+    size_t bytes;
+    bool is_own; /* the file belongs to this process's user */
+} os_contents;
+
+/* WEFT_NOT_FOUND unless it is a regular file that can be read; WEFT_INVALID_ARGUMENT past `limit` bytes. */
+weft_status os_file_read(const char *path, size_t limit, os_contents *out);
+weft_status os_descriptor_read(int file, const char *name, size_t limit, os_contents *out);
+
+/* Readers see the old file or the whole new one. Its draft's name starts with the file's. */
+weft_status os_file_write(const char *path, bool is_private, const void *data, size_t bytes);
+bool os_descriptor_write(int file, const void *data, size_t bytes);
+
+bool os_file_exists(const char *path); /* and is not a folder */
+void os_file_touch(const char *path);
+bool os_file_is_same(const char *path, const char *other);
+
+/* Makes the folders, private to the user, that a file's path lacks. A failure shows when it is written. */
+void os_folder_make_for(char *path);
+
+/* If the files whose names are `chosen` take more than `limit` bytes, removes the oldest down to `goal`. */
+void os_folder_shrink(const char *folder, bool (*chosen)(const char *name), uint64_t limit, uint64_t goal);
+
+/* ---- Other programs */
+
+/* weft_host.file_find and process_run */
+weft_status os_file_find(const char *name, weft_file_kind kind, char **path, char **stamp);
+weft_status os_process_run(const char *const *arguments, const char *folder, const char *input,
+                           weft_process_result *out);
+
+/* file_find's stamp for the library that holds `address`. */
+weft_status os_library_stamp(const void *address, char **stamp);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "buffer.h"
+#include "cache.h"
 #include "device.h"
 #include "error.h"
 #include "os.h"
@@ -15,8 +16,7 @@ struct weft_discovery {
     weft_device *devices;
 };
 
-/* Reads a struct that another release may have made longer or shorter. */
-static void read_growing(void *to, size_t to_size, const void *from, size_t from_size) {
+void plugin_read_growing(void *to, size_t to_size, const void *from, size_t from_size) {
     memset(to, 0, to_size);
     memcpy(to, from, from_size < to_size ? from_size : to_size);
 }
@@ -44,7 +44,7 @@ static weft_status check_offer(const weft_discovery *discovery, const weft_offer
 
 static weft_status take_offer(weft_discovery *discovery, const weft_offer *theirs) {
     weft_offer offer;
-    read_growing(&offer, sizeof offer, theirs, theirs->size);
+    plugin_read_growing(&offer, sizeof offer, theirs, theirs->size);
     TRY(check_offer(discovery, &offer));
     weft_device *device = NULL;
     TRY(device_create(discovery->plugin, &offer, &device));
@@ -64,6 +64,10 @@ static const weft_host host = {
     .library_function = os_library_function,
     .dtype_size = weft_dtype_size,
     .dtype_name = weft_dtype_name,
+    .cache_load = cache_load,
+    .cache_store = cache_store,
+    .file_find = os_file_find,
+    .process_run = os_process_run,
 };
 
 size_t plugin_name_span(const char *text) {
@@ -78,6 +82,8 @@ static bool is_valid_name(const char *name) {
 static const char *find_fault(const weft_backend *table) {
     int asynchronous = !!table->queue_finish + !!table->queue_wait + !!table->event_record +
                        !!table->event_wait + !!table->event_poll + !!table->event_destroy;
+    int programs = !!table->program_build + !!table->program_destroy + !!table->kernel_get +
+                   !!table->kernel_destroy + !!table->launch;
     if (!is_valid_name(table->name))
         return "needs a name of 1 to 31 of a-z, 0-9, '_' and '-', other than \"gpu\"";
     if (!table->discover || !table->memory_alloc || !table->memory_free || !table->copy)
@@ -91,6 +97,8 @@ static const char *find_fault(const weft_backend *table) {
     if (asynchronous != 0 && asynchronous != 6)
         return "needs all of queue_finish, queue_wait, event_record, event_wait, event_poll and "
                "event_destroy, or none";
+    if (programs != 0 && programs != 5)
+        return "needs all of program_build, program_destroy, kernel_get, kernel_destroy and launch, or none";
     return NULL;
 }
 
@@ -106,7 +114,7 @@ static weft_status read_table(const char *path, const weft_backend *theirs, weft
                     "%s has a table of %u bytes, too short for the required slots or ending inside a slot; "
                     "set its size to sizeof(weft_backend)",
                     path, theirs->size);
-    read_growing(table, sizeof *table, theirs, theirs->size);
+    plugin_read_growing(table, sizeof *table, theirs, theirs->size);
     const char *fault = find_fault(table);
     return fault ? FAIL(WEFT_INVALID_ARGUMENT, "%s %s; fix the plugin", path, fault) : WEFT_OK;
 }

@@ -25,6 +25,9 @@ weft_device *plugin_start(plugin *self);
 /* Makes the pending error the plugin's reason for having no device. */
 void plugin_disable(plugin *self, weft_status status);
 
+/* Reads a struct that another release may have made longer or shorter. */
+void plugin_read_growing(void *to, size_t to_size, const void *from, size_t from_size);
+
 /* The length of the backend name that `text` starts with. */
 size_t plugin_name_span(const char *text);
 

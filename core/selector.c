@@ -6,6 +6,7 @@
 #include "error.h"
 #include "os.h"
 #include "registry.h"
+#include "text.h"
 
 enum { SELECTOR_MAX = 64, INDEX_DIGITS_MAX = 9 };
 
@@ -16,20 +17,13 @@ typedef struct selector {
     uint32_t needs;
 } selector;
 
-static const char spaces[] = " \t\r\n\v\f";
-
-static bool is_blank(const char *text) {
-    return !text || text[strspn(text, spaces)] == '\0';
-}
-
-/* Folds case by hand, because the program's locale may map 'I' to a dotless i. */
 static bool parse(const char *text, selector *out) {
-    text += strspn(text, spaces);
-    size_t length = strcspn(text, spaces);
-    if (length > SELECTOR_MAX || !is_blank(text + length))
+    text += strspn(text, TEXT_SPACES);
+    size_t length = strcspn(text, TEXT_SPACES);
+    if (length > SELECTOR_MAX || !text_is_blank(text + length))
         return false;
     for (size_t i = 0; i < length; i++)
-        out->name[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+        out->name[i] = text_lower(text[i]);
 
     char *rest = out->name + plugin_name_span(out->name);
     if (*rest == ':' && rest != out->name) {
@@ -126,6 +120,8 @@ static void explain(const selector *wanted) {
             if (wanted->needs & ~device->info.features) {
                 error_append(", without");
                 list_features(wanted->needs & ~device->info.features);
+                if (device->info.advice)
+                    error_append(" (%s)", device->info.advice);
             }
         }
     }
@@ -139,7 +135,7 @@ static void explain(const selector *wanted) {
 
 weft_status selector_choose(const char *text, uint32_t needs, weft_device **out) {
     const char *origin = "the selector ";
-    if (is_blank(text)) {
+    if (text_is_blank(text)) {
         text = os_variable("WEFT_DEVICE");
         origin = "WEFT_DEVICE=";
     }
@@ -152,7 +148,7 @@ weft_status selector_choose(const char *text, uint32_t needs, weft_device **out)
     *out = search(&wanted);
     if (!*out) {
         if (wanted.name[0])
-            error_set("no device matches %s\"%.*s\"", origin, SELECTOR_MAX, text + strspn(text, spaces));
+            error_set("no device matches %s\"%.*s\"", origin, SELECTOR_MAX, text + strspn(text, TEXT_SPACES));
         else
             error_set("no device will do");
         explain(&wanted);

@@ -24,7 +24,7 @@ WEFT_API weft_status weft_program_build(weft_device *device, weft_language langu
                                         const char *const *options, weft_program **out);
 
 /* The same from a file, whose name ends in .cl, .cu or .ptx in any letter case. #include looks in the file's
- * own folder first. */
+ * own folder, instead of the working directory. */
 WEFT_API weft_status weft_program_load(weft_device *device, const char *path, const char *const *options,
                                        weft_program **out);
 

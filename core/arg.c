@@ -1,0 +1,68 @@
+#include "arg.h"
+
+#include <string.h>
+
+#include "check.h"
+#include "error.h"
+
+static weft_arg of_view(arg_kind kind, const weft_view *view) {
+    return (arg){.kind = kind, .dtype = view->dtype, .view = *view}.opaque;
+}
+
+weft_arg weft_in(weft_view view) {
+    return of_view(ARG_IN, &view);
+}
+
+weft_arg weft_inout(weft_view view) {
+    return of_view(ARG_INOUT, &view);
+}
+
+weft_arg weft_out(weft_view view) {
+    return of_view(ARG_OUT, &view);
+}
+
+weft_arg weft_value(const void *value, weft_dtype dtype) {
+    arg self = {.kind = ARG_VALUE, .dtype = dtype, .bytes = weft_dtype_size(dtype), .address = value};
+    if (value)
+        memcpy(&self.value, value, self.bytes);
+    return self.opaque;
+}
+
+weft_arg weft_bytes(const void *value, size_t bytes) {
+    return (arg){.kind = ARG_BYTES, .bytes = bytes, .address = value}.opaque;
+}
+
+weft_arg weft_local(size_t bytes) {
+    return (arg){.kind = ARG_LOCAL, .bytes = bytes}.opaque;
+}
+
+const char *arg_maker(const arg *self) {
+    static const char *const makers[] = {"weft_in",    "weft_inout", "weft_out",
+                                         "weft_value", "weft_bytes", "weft_local"};
+    return makers[self->kind - ARG_IN];
+}
+
+weft_status arg_check_list(const weft_arg *args, size_t count) {
+    if (count > WEFT_MAX_ARGS)
+        return FAIL(WEFT_INVALID_ARGUMENT, "%zu arguments are over the limit of %d; pass fewer", count,
+                    WEFT_MAX_ARGS);
+    return args || count == 0 ? WEFT_OK : FAIL_NULL("args");
+}
+
+weft_status arg_check(const arg *self) {
+    switch (self->kind) {
+    case ARG_IN: return check_input("its view", &self->view);
+    case ARG_INOUT:
+    case ARG_OUT: return check_output("its view", &self->view);
+    case ARG_VALUE:
+    case ARG_BYTES:
+        if (self->kind == ARG_VALUE && self->bytes == 0)
+            return FAIL(WEFT_INVALID_ARGUMENT, "its value has type %d; use a weft_dtype, such as WEFT_F32",
+                        (int)self->dtype);
+        return self->address ? WEFT_OK : FAIL_NULL("its value's address");
+    case ARG_LOCAL: return WEFT_OK;
+    }
+    return FAIL(WEFT_INVALID_ARGUMENT,
+                "it was never set; make it with weft_in, weft_inout, weft_out, weft_value, weft_bytes or "
+                "weft_local");
+}

@@ -1,0 +1,49 @@
+#include <stdlib.h>
+
+#include "os.h"
+#include "registry.h"
+#include "source.h"
+
+/* The registry's lock is not held through a compilation. Plugins live until exit. */
+static const plugin *next_compiler(const plugin *after) {
+    registry_enter();
+    const plugin *each = after ? after->next : registry_plugins();
+    while (each && !each->table.compile)
+        each = each->next;
+    registry_leave();
+    return each;
+}
+
+static weft_status compile_source(const weft_compile_task *task, const char *output) {
+    weft_status status =
+        FAIL(WEFT_NOT_FOUND, "no backend compiles for \"%.64s\"; install its plugin", task->target);
+    void *data = NULL;
+    size_t bytes = 0;
+    for (const plugin *each = NULL; status == WEFT_NOT_FOUND && (each = next_compiler(each));)
+        status = each->table.compile(task, &data, &bytes);
+    TRY(status);
+    if (output)
+        status = os_file_write(output, false, data, bytes);
+    free(data);
+    return status;
+}
+
+static weft_status compile(const char *path, const char *const *option_list, const char *const *instances,
+                           const char *target, const char *output) {
+    static const char *const none[] = {NULL};
+    if (!path || !target)
+        return FAIL_NULL(path ? "target" : "path");
+    if (output && os_file_is_same(path, output))
+        return FAIL(WEFT_INVALID_ARGUMENT, "the output %s is the source itself; name another file", output);
+    source *from = NULL;
+    TRY(source_from_file(path, option_list, &from));
+    weft_status status =
+        compile_source(&(weft_compile_task){&from->shown, target, instances ? instances : none}, output);
+    source_free(from);
+    return status;
+}
+
+weft_status weft_compile(const char *path, const char *const *option_list, const char *const *instances,
+                         const char *target, const char *output) {
+    return error_publish("compile", compile(path, option_list, instances, target, output));
+}
