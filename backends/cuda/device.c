@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "backends/cuda/program.h"
 #include "backends/cuda/slots.h"
 
 enum { OLDEST_MAJOR = 5 };
@@ -75,16 +76,21 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
         return host->fail(WEFT_UNSUPPORTED, "%s is %s, and the kernels need sm_50 or newer; try opencl", name,
                           architecture);
 
+    uint32_t languages = 0;
+    char *advice = NULL;
+    if (host->revision >= 2)
+        TRY(program_languages(&limits, &languages, &advice));
     weft_offer offer = {
         .size = sizeof offer,
         .ordinal = (uint32_t)ordinal,
         .rank = WEFT_RANK_NATIVE_GPU,
         .flags = WEFT_OFFER_GPU | WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN |
-                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT,
+                 WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT |
+                 WEFT_OFFER_EXACT_DIVIDE,
         .name = name,
         .architecture = architecture,
         .driver = version,
-        .features = WEFT_FEATURE_F64,
+        .features = WEFT_FEATURE_F64 | languages,
         .compute_units = (uint32_t)limits.units,
         .max_group_size = (uint32_t)limits.block_threads,
         .memory_bytes = memory_bytes,
@@ -95,9 +101,12 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
         .reduce_dtypes = ARITHMETIC_DTYPES,
         .matmul_dtypes = FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
         .convert_dtypes = FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
+        .advice = advice,
     };
     memcpy(offer.uuid, uuid.bytes, sizeof offer.uuid);
-    return host->offer(discovery, &offer);
+    weft_status status = host->offer(discovery, &offer);
+    free(advice);
+    return status;
 }
 
 weft_status device_discover(weft_discovery *discovery) {

@@ -21,6 +21,11 @@ weft_status driver_start(void);
 
 weft_status driver_failure(const char *function, cu_result result);
 
+static inline weft_status no_memory(const char *purpose) {
+    (void)host->fail(WEFT_OUT_OF_MEMORY, "no host memory for %s; free some", purpose);
+    return WEFT_OUT_OF_MEMORY;
+}
+
 static inline weft_status driver_status(const char *function, cu_result result) {
     return result == RESULT_OK ? WEFT_OK : driver_failure(function, result);
 }

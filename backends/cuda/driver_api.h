@@ -54,6 +54,7 @@ typedef struct tensor_map cu_tensor_map;
     X(RESULT_STUB, CUDA_ERROR_STUB_LIBRARY, 34)                                                              \
     X(RESULT_NO_DEVICE, CUDA_ERROR_NO_DEVICE, 100)                                                           \
     X(RESULT_ECC, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                                                         \
+    X(RESULT_INVALID_PTX, CUDA_ERROR_INVALID_PTX, 218)                                                       \
     X(RESULT_NVLINK, CUDA_ERROR_NVLINK_UNCORRECTABLE, 220)                                                   \
     X(RESULT_PTX_TOO_NEW, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                           \
     X(RESULT_NOT_READY, CUDA_ERROR_NOT_READY, 600)                                                           \
@@ -72,6 +73,10 @@ typedef struct tensor_map cu_tensor_map;
     X(ATTRIBUTE_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                     \
     X(ATTRIBUTE_COOPERATIVE, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                                     \
     X(ATTRIBUTE_SHARED_BYTES, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                     \
+    X(JIT_ERROR_LOG, CU_JIT_ERROR_LOG_BUFFER, 5)                                                             \
+    X(JIT_ERROR_LOG_BYTES, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                            \
+    X(FUNCTION_THREADS, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                          \
+    X(FUNCTION_STATIC_BYTES, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                         \
     X(FUNCTION_SHARED_BYTES, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                             \
     X(LAUNCH_EARLY, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)                                \
     X(MAP_16_BITS, CU_TENSOR_MAP_DATA_TYPE_UINT16, 1)                                                        \
@@ -126,8 +131,11 @@ enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) };
     X(cuEventQuery, cu_event)                                                                                \
     X(cuEventElapsedTime, float *, cu_event, cu_event)                                                       \
     X(cuModuleLoadData, cu_module *, const void *)                                                           \
+    X(cuModuleLoadDataEx, cu_module *, const void *, unsigned, unsigned *, void **)                          \
     X(cuModuleUnload, cu_module)                                                                             \
     X(cuModuleGetFunction, cu_function *, cu_module, const char *)                                           \
+    X(cuModuleGetGlobal_v2, cu_address *, size_t *, cu_module, const char *)                                 \
+    X(cuFuncGetAttribute, int *, unsigned, cu_function)                                                      \
     X(cuFuncSetAttribute, cu_function, unsigned, int)                                                        \
     X(cuLaunchKernel, cu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,     \
       cu_stream, void **, void **)                                                                           \

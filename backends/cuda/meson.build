@@ -11,8 +11,13 @@ foreach part : [
   cuda_prelude += files('../../kernels/cuda/opencl_c' / part + '.cl')
 endforeach
 
+cuda_c_headers = []
+foreach part : ['cub', 'libc', 'prelude']
+  cuda_c_headers += files('../../kernels/cuda/cuda_c/weft_' + part + '.h')
+endforeach
+
 cuda_embedded = custom_target('cuda-kernels',
-  input: [cuda_ptx, cuda_prelude],
+  input: [cuda_ptx, cuda_prelude, cuda_c_headers],
   output: ['embedded.c', 'embedded.h'],
   command: [embed, '@OUTPUT@', '@INPUT@'],
 )
@@ -20,11 +25,17 @@ cuda_embedded = custom_target('cuda-kernels',
 cuda_sources = files(
   'add.c',
   'clang.c',
+  'compile.c',
   'convert.c',
   'copy.c',
+  'cuda_c.c',
+  'cuda_c_headers.c',
+  'cuda_c_run.c',
   'device.c',
   'driver.c',
   'event.c',
+  'kernel.c',
+  'kernel_launch.c',
   'launch.c',
   'matmul.c',
   'matmul_dmma.c',
@@ -38,6 +49,7 @@ cuda_sources = files(
   'matmul_wgmma.c',
   'memory.c',
   'module.c',
+  'nvrtc.c',
   'opencl_c.c',
   'opencl_c_header.c',
   'opencl_c_ir.c',
@@ -46,10 +58,19 @@ cuda_sources = files(
   'opencl_c_ptx.c',
   'opencl_c_text.c',
   'plugin.c',
+  'program.c',
+  'ptx.c',
+  'ptx_entry.c',
+  'ptx_header.c',
+  'ptx_token.c',
   'queue.c',
   'reduce.c',
   'rows.c',
   'scan.c',
+  'symbol.c',
+  'unit.c',
+  'unit_bind.c',
+  'writer.c',
 )
 
 plugins += {'cuda': {'sources': [cuda_sources, cuda_embedded], 'dependencies': threads}}

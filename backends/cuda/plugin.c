@@ -33,6 +33,12 @@ const weft_backend cuda_backend = {
     .reduce = reduce_submit,
     .matmul = matmul_submit,
     .convert = convert_submit,
+    .program_build = program_build,
+    .program_destroy = program_destroy,
+    .kernel_get = kernel_get,
+    .kernel_destroy = kernel_destroy,
+    .launch = kernel_launch,
+    .compile = compile_source,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {

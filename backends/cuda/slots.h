@@ -35,4 +35,12 @@ weft_status scan_submit(const weft_call *call, const weft_scan_task *task);
 weft_status reduce_submit(const weft_call *call, const weft_reduce_task *task);
 weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task);
 
+weft_status program_build(weft_backend_device *device, const weft_source *source, weft_backend_program **out);
+void program_destroy(weft_backend_device *device, weft_backend_program *program);
+weft_status kernel_get(weft_backend_device *device, weft_backend_program *program, const char *name,
+                       weft_backend_kernel **out, const weft_kernel_facts **facts);
+void kernel_destroy(weft_backend_device *device, weft_backend_kernel *kernel);
+weft_status kernel_launch(const weft_call *call, const weft_launch_task *task);
+weft_status compile_source(const weft_compile_task *task, void **out, size_t *bytes);
+
 #endif

@@ -1,7 +1,12 @@
-/* driver_api.h against the toolkit's cuda.h. The comparisons are the compiler's; the cases report them. */
+/* driver_api.h and nvrtc_api.h against the toolkit's headers. The comparisons are the compiler's; the cases
+ * report them. */
 #include <cuda.h>
+#if __has_include(<nvrtc.h>)
+#include <nvrtc.h>
+#endif
 
 #include "backends/cuda/driver_api.h"
+#include "backends/cuda/nvrtc_api.h"
 #include "check.h"
 #include "kernels/cuda/matmul_wgmma.h"
 
@@ -49,11 +54,21 @@ static void functions_agree(void) {
     DRIVER_HOPPER_FUNCTIONS(SAME_FUNCTION)
 }
 
+static void nvrtc_agrees(void) {
+#if __has_include(<nvrtc.h>)
+    NVRTC_CONSTANTS(SAME_CONSTANT)
+    NVRTC_FUNCTIONS(SAME_FUNCTION)
+#else
+    check_skip("the toolkit has no nvrtc.h");
+#endif
+}
+
 static void run(const check_case *each) {
     each->run();
 }
 
 int main(void) {
-    const check_case cases[] = {CASE(structs_agree), CASE(constants_agree), CASE(functions_agree)};
+    const check_case cases[] = {CASE(structs_agree), CASE(constants_agree), CASE(functions_agree),
+                                CASE(nvrtc_agrees)};
     return check_run(cases, COUNT_OF(cases), run, NULL);
 }

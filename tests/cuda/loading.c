@@ -16,7 +16,7 @@ static void describes_its_gpu(void) {
     CHECK_TEXT(info->architecture, "sm_90");
     CHECK_TEXT(info->driver, "CUDA 12.4");
     CHECK(info->is_gpu && info->uuid[0] == 1 && info->uuid[15] == 1);
-    CHECK_EQUAL(info->features, WEFT_FEATURE_F64);
+    CHECK(info->features & WEFT_FEATURE_F64 && info->features & WEFT_FEATURE_PTX);
     CHECK_EQUAL(info->compute_units, 40);
     CHECK_EQUAL(info->memory_bytes, (size_t)16 << 30);
     CHECK_EQUAL(info->local_memory_bytes, 227 << 10);

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "cases.h"
+#include "programs.h"
 
 #define PART_BYTES ((size_t)1 << 30)
 
@@ -34,16 +34,24 @@ static void run_and_count(void) {
 
 static void run_in_child(const check_case *each) {
     running = each;
+    scratch_begin();
+    setenv("WEFT_CACHE_DIR", scratch_path("cache"), 1);
     check_fork(run_and_count, true);
+}
+
+static void clean_up(const check_case *each, check_outcome outcome) {
+    (void)each, (void)outcome;
+    scratch_end();
 }
 
 int main(void) {
     unsetenv("WEFT_CUDA_TIER");
-    const check_case *lists[] = {loading_cases, failure_cases, launch_cases, product_cases};
-    check_case cases[64];
+    const check_case *lists[] = {loading_cases, failure_cases, launch_cases,   product_cases, ptx_cases,
+                                 stored_cases,  cuda_c_cases,  variable_cases, fuzz_cases};
+    check_case cases[128];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const check_case *each = lists[i]; each->name && count < COUNT_OF(cases); each++)
             cases[count++] = *each;
-    return check_run(cases, count, run_in_child, NULL);
+    return check_run(cases, count, run_in_child, clean_up);
 }

@@ -1,15 +1,21 @@
 # A program that links the stand-in has a libcuda.so.1 loaded already, and the plugin gets that one.
-cuda_stand_in = shared_library('cuda', 'stand_in.c', include_directories: project_root, soversion: 1)
+cuda_stand_in = shared_library('cuda', 'stand_in.c', 'stand_in_image.c',
+  include_directories: project_root,
+  soversion: 1,
+)
 
 if 'cpu' in plugins
   test('cuda-with-stand-in-driver',
     executable('cuda-stand-in', 'main.c', 'failure.c', 'launch.c', 'loading.c', 'product.c',
+      'cuda_c.c', 'fuzz.c', 'programs.c', 'ptx.c', 'stored.c', 'variables.c',
+      c_args: '-DCUDA_TESTS="@0@"'.format(meson.current_source_dir()),
       include_directories: project_root,
       link_with: cuda_stand_in,
       dependencies: test_support,
     ),
     depends: plugin_targets,
     suite: 'cuda',
+    timeout: 300,
   )
 endif
 

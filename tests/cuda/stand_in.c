@@ -14,8 +14,11 @@ enum {
     PAGE = 4096
 };
 
-struct stand_in stand_in = {
-    .version = 12040, .device_count = 1, .pitch_bytes = INT32_MAX, .gpus = {{9, 0, 227 << 10}}};
+struct stand_in stand_in = {.version = 12040,
+                            .device_count = 1,
+                            .pitch_bytes = INT32_MAX,
+                            .function_threads = 1024,
+                            .gpus = {{9, 0, 227 << 10}}};
 
 struct CUctx_st {
     int unused;
@@ -25,11 +28,14 @@ struct CUctx_st {
 typedef struct object {
     cu_context context;
     const char *ptx;
+    unsigned number; /* of a user's module, whose image follows */
+    size_t bytes;
+    char image[];
 } object;
 
 struct CUfunc_st {
     char name[64], target[8];
-    unsigned threads, shared_bytes;
+    unsigned threads, shared_bytes, module;
     cu_context context;
 };
 
@@ -62,7 +68,7 @@ static void *make(const char *ptx) {
     object *made = malloc(sizeof *made);
     if (!made)
         abort();
-    *made = (object){current, ptx};
+    *made = (object){.context = current, .ptx = ptx};
     stand_in.alive++;
     return made;
 }
@@ -116,25 +122,73 @@ static cu_result copy_rows(const cu_copy_2d *copy) {
     return RESULT_OK;
 }
 
-/* Reads the kernel's own limits from the PTX, so that a launcher that disagrees with it is caught. */
-static cu_result find_kernel(cu_function *out, const char *ptx, const char *name) {
+static cu_function new_function(const char *name) {
     static struct CUfunc_st functions[512];
     static size_t used;
+    cu_function function = &functions[used++ % (sizeof functions / sizeof *functions)];
+    *function = (struct CUfunc_st){.shared_bytes = PLAIN_SHARED_BYTES, .context = current};
+    snprintf(function->name, sizeof function->name, "%s", name);
+    return function;
+}
+
+/* Reads the kernel's own limits from the PTX, so that a launcher that disagrees with it is caught. */
+static cu_result find_kernel(cu_function *out, const char *ptx, const char *name) {
     char entry[80];
     snprintf(entry, sizeof entry, ".entry %s(", name);
     const char *text = strstr(ptx, entry), *target = strstr(ptx, ".target ") + strlen(".target ");
     if (!text)
         return NOT_FOUND;
-    cu_function function = *out = &functions[used++ % (sizeof functions / sizeof *functions)];
-    *function = (struct CUfunc_st){.shared_bytes = PLAIN_SHARED_BYTES, .context = current};
-    snprintf(function->name, sizeof function->name, "%s", name);
+    cu_function function = *out = new_function(name);
     snprintf(function->target, sizeof function->target, "%.*s", (int)strcspn(target, "\n"), target);
     function->threads = (unsigned)strtoul(strstr(text, ".maxntid") + strlen(".maxntid"), NULL, 10);
     return RESULT_OK;
 }
 
+static cu_result load_users(cu_module *out, const char *image, char *log, size_t log_bytes) {
+    bool is_cubin = *image == '\x7f';
+    cu_result result = is_cubin ? RESULT_OK : stand_in_assemble(image, log, log_bytes);
+    if (result != RESULT_OK)
+        return result;
+    size_t bytes = stand_in_image_bytes(image);
+    object *made = realloc(make(NULL), sizeof *made + bytes);
+    free(stand_in.loaded);
+    stand_in.loaded = strdup(is_cubin ? "cubin" : image);
+    if (!made || !stand_in.loaded)
+        abort();
+    made->number = ++stand_in.loads;
+    made->bytes = bytes;
+    memcpy(made->image, image, bytes);
+    *out = (cu_module)made;
+    return RESULT_OK;
+}
+
+static cu_result find_symbol(const object *module, const char *name) {
+    return memmem(module->image, module->bytes, name, strlen(name)) ? RESULT_OK : NOT_FOUND;
+}
+
+static cu_result find_function(cu_function *out, const object *module, const char *name) {
+    if (!module->number)
+        return find_kernel(out, module->ptx, name);
+    *out = new_function(name);
+    (*out)->module = module->number;
+    (*out)->threads = (unsigned)stand_in.function_threads;
+    (*out)->shared_bytes -= (unsigned)stand_in.static_bytes;
+    return find_symbol(module, name);
+}
+
+static void record(cu_function function, const unsigned sizes[6], unsigned shared_bytes, void **arguments) {
+    stand_in.launched.module = function->module;
+    memcpy(stand_in.launched.grid, sizes, sizeof stand_in.launched.grid);
+    memcpy(stand_in.launched.block, sizes + 3, sizeof stand_in.launched.block);
+    stand_in.launched.shared_bytes = shared_bytes;
+    memset(stand_in.launched.arguments, 0, sizeof stand_in.launched.arguments);
+    for (size_t i = 0; function->module && i < STAND_IN_ARGUMENTS_MAX && stand_in.argument_bytes[i]; i++)
+        memcpy(stand_in.launched.arguments[i], arguments[i], stand_in.argument_bytes[i]);
+}
+
 static cu_result opt_in(cu_function function, int bytes) {
-    if (bytes > stand_in.gpus[current - contexts].shared_bytes)
+    if (bytes + (function->module ? stand_in.static_bytes : 0) >
+        stand_in.gpus[current - contexts].shared_bytes)
         return INVALID_VALUE;
     function->shared_bytes = (unsigned)bytes;
     return RESULT_OK;
@@ -218,16 +272,29 @@ cu_result cuEventQuery(cu_event event) { return admitted(__func__, event); }
 cu_result cuEventElapsedTime(float *out, cu_event start, cu_event end) { IN_CONTEXT(end, *out = 250); }
 
 cu_result cuModuleLoadData(cu_module *out, const void *ptx) { IN_CONTEXT(NULL, *out = make(ptx)); }
+cu_result cuModuleLoadDataEx(cu_module *out, const void *image, unsigned count, unsigned *options, void **values) {
+    bool has_log = count == 2 && options[0] == JIT_ERROR_LOG && options[1] == JIT_ERROR_LOG_BYTES;
+    IN_CONTEXT(NULL, result = has_log ? load_users(out, image, values[0], (size_t)values[1]) : INVALID_VALUE);
+}
 cu_result cuModuleUnload(cu_module module) { return destroy(module); }
 cu_result cuModuleGetFunction(cu_function *out, cu_module module, const char *name) {
-    IN_CONTEXT(module, result = find_kernel(out, ((object *)module)->ptx, name));
+    IN_CONTEXT(module, result = find_function(out, (object *)module, name));
+}
+cu_result cuModuleGetGlobal_v2(cu_address *out, size_t *bytes, cu_module module, const char *name) {
+    IN_CONTEXT(module, *out = STAND_IN_VARIABLE(((object *)module)->number); *bytes = 4;
+               result = find_symbol((object *)module, name));
+}
+cu_result cuFuncGetAttribute(int *out, unsigned which, cu_function function) {
+    IN_CONTEXT(NULL, *out = which == FUNCTION_THREADS ? (int)function->threads : stand_in.static_bytes);
 }
 cu_result cuFuncSetAttribute(cu_function function, unsigned which, int value) {
     IN_CONTEXT(NULL, result = opt_in(function, value));
 }
 cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned y, unsigned z, unsigned threads,
                          unsigned ty, unsigned tz, unsigned shared, cu_stream stream, void **args, void **more) {
-    IN_CONTEXT(stream, result = launch(function, blocks, threads, shared));
+    IN_CONTEXT(stream, record(function, (unsigned[]){blocks, y, z, threads, ty, tz}, shared, args);
+               result = y > 65535 || z > 65535 || tz > 64 ? INVALID_VALUE
+                                                          : launch(function, blocks, threads * ty * tz, shared));
 }
 cu_result cuLaunchCooperativeKernel(cu_function function, unsigned blocks, unsigned y, unsigned z,
                                     unsigned threads, unsigned ty, unsigned tz, unsigned shared,

@@ -26,5 +26,7 @@ void check_fork(void (*function)(void), bool cleans_up) {
     int status;
     CHECK(waitpid(child, &status, 0) == child);
     CHECK_THAT(!WIFSIGNALED(status), "the child process died: %s", strsignal(WTERMSIG(status)));
+    if (WEXITSTATUS(status) == EXIT_SKIPPED)
+        check_abandon(CHECK_SKIPPED);
     CHECK_THAT(WEXITSTATUS(status) == 0, "the child process exited with status %d", WEXITSTATUS(status));
 }

@@ -1,0 +1,182 @@
+#include "backends/cuda/cuda_c_headers.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "backends/cuda/driver.h"
+#include "backends/cuda/embedded.h"
+#include "backends/cuda/writer.h"
+
+#define FROM_LIBCUDACXX(name) "#include <cuda/std/" name ">\nnamespace std { using namespace ::cuda::std; }\n"
+
+static const struct {
+    const char *names, *text;
+    enum { ALWAYS, WITH_TOOLKIT, WITHOUT_TOOLKIT } when;
+} stand_ins[] = {
+    {CUDA_C_PRELUDE, embedded_weft_prelude_h, ALWAYS},
+    {"weft_libc.h", embedded_weft_libc_h, ALWAYS},
+    {"assert.h cassert float.h cfloat inttypes.h cinttypes limits.h climits math.h cmath stdbool.h stddef.h "
+     "cstddef stdint.h cstdint stdio.h cstdio stdlib.h cstdlib string.h cstring time.h ctime sys/types.h",
+     "#include <weft_libc.h>\n", ALWAYS},
+    /* What these declare for device code is built into NVRTC. */
+    {"cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h device_functions.h vector_types.h "
+     "vector_functions.h",
+     "\n", WITHOUT_TOOLKIT},
+    {"cub/cub.cuh", embedded_weft_cub_h, WITH_TOOLKIT},
+    {"array", FROM_LIBCUDACXX("array"), WITH_TOOLKIT},
+    {"limits", FROM_LIBCUDACXX("limits"), WITH_TOOLKIT},
+    {"type_traits", FROM_LIBCUDACXX("type_traits"), WITH_TOOLKIT},
+};
+
+static bool grow(char ***list, size_t count) {
+    char **grown = reallocarray(*list, count + 1, sizeof *grown);
+    *list = grown ? grown : *list;
+    return grown;
+}
+
+/* Takes both strings. One that is NULL is one that there was no memory for. */
+static weft_status add(cuda_c_headers *self, char *name, char *text) {
+    if (!name || !text || !grow(&self->names, self->count) || !grow(&self->texts, self->count)) {
+        free(name);
+        free(text);
+        return no_memory("a header");
+    }
+    self->names[self->count] = name;
+    self->texts[self->count++] = text;
+    return WEFT_OK;
+}
+
+/* Leaves *path NULL unless the folder has such a file. */
+static weft_status find_in(const char *folder, size_t folder_length, const char *name, size_t length,
+                           char **path) {
+    TRY(writer_format(path, "%.*s/%.*s", *name == '/' ? 0 : (int)folder_length, folder, (int)length, name));
+    struct stat file;
+    if (stat(*path, &file) != 0 || !S_ISREG(file.st_mode)) {
+        free(*path);
+        *path = NULL;
+    }
+    return WEFT_OK;
+}
+
+static weft_status find(const weft_source *source, const char *name, size_t length, char **path) {
+    for (const char *const *folder = source->folders; *folder && !*path; folder++)
+        TRY(find_in(*folder, strlen(*folder), name, length, path));
+    return WEFT_OK;
+}
+
+weft_status cuda_c_headers_add_standard(cuda_c_headers *self, const weft_source *source, bool has_toolkit) {
+    for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++) {
+        if (stand_ins[i].when == (has_toolkit ? WITHOUT_TOOLKIT : WITH_TOOLKIT))
+            continue;
+        for (const char *name = stand_ins[i].names; *name; name += strspn(name, " ")) {
+            size_t length = strcspn(name, " ");
+            /* NVRTC prefers a header in memory to any file. CUB's own is of no use to it, wherever it is. */
+            char *own = NULL;
+            if (stand_ins[i].text != embedded_weft_cub_h)
+                TRY(find(source, name, length, &own));
+            if (!own)
+                TRY(add(self, strndup(name, length), strdup(stand_ins[i].text)));
+            free(own);
+            name += length;
+        }
+    }
+    return WEFT_OK;
+}
+
+static char *read_unmarked(const char *path) {
+    FILE *file = fopen(path, "re");
+    char *text = NULL;
+    size_t room = 0;
+    if (file && getdelim(&text, &room, 0, file) < 0) {
+        free(text);
+        text = feof(file) ? strdup("") : NULL;
+    }
+    if (file)
+        fclose(file);
+    if (text && strncmp(text, "\xEF\xBB\xBF", 3) == 0)
+        memmove(text, text + 3, strlen(text + 3) + 1);
+    return text;
+}
+
+/* Gives the name under which the file is held, or NULL for one that is left to NVRTC. */
+static weft_status hold(cuda_c_headers *self, const char *path, const char **name) {
+    char *real = realpath(path, NULL), *text = NULL;
+    for (size_t i = 0; real && i < self->count && !*name; i++)
+        if (strcmp(self->names[i], real) == 0)
+            *name = self->names[i];
+    if (!real || *name || strpbrk(real, "\"\n") || !(text = read_unmarked(real))) {
+        free(real);
+        return WEFT_OK;
+    }
+    TRY(add(self, real, text));
+    *name = real;
+    return WEFT_OK;
+}
+
+/* The quote or bracket before the name that a line includes, or NULL. */
+static const char *included_by(const char *line) {
+    line += strspn(line, " \t");
+    if (*line++ != '#')
+        return NULL;
+    line += strspn(line, " \t");
+    if (strncmp(line, "include", 7) != 0)
+        return NULL;
+    line += 7 + strspn(line + 7, " \t");
+    return *line == '"' || *line == '<' ? line : NULL;
+}
+
+/* `includer` is the path of the text, or NULL for the source's own. */
+static weft_status write_redirected(cuda_c_headers *self, const weft_source *source, const char *includer,
+                                    const char *text, FILE *out) {
+    for (const char *line = text, *end = NULL; *line; line = end) {
+        const char *open = included_by(line), *name = NULL;
+        end = strchrnul(line, '\n');
+        end += *end == '\n';
+        size_t length = open ? strcspn(open + 1, "\">\n") : 0;
+        char *path = NULL;
+        if (length && includer && *open == '"')
+            TRY(find_in(includer, (size_t)(strrchr(includer, '/') - includer), open + 1, length, &path));
+        if (length && open + length + 1 < end)
+            TRY(find(source, open + 1, length, &path));
+        weft_status status = path ? hold(self, path, &name) : WEFT_OK;
+        free(path);
+        TRY(status);
+        if (name && open + length + 1 < end) {
+            fprintf(out, "#include \"%s\"", name);
+            line = open + length + 2;
+        }
+        fwrite(line, 1, (size_t)(end - line), out);
+    }
+    return WEFT_OK;
+}
+
+static weft_status redirect(cuda_c_headers *self, const weft_source *source, const char *includer,
+                            const char *text, char **out) {
+    writer stream;
+    TRY(writer_open(&stream));
+    weft_status written = write_redirected(self, source, includer, text, stream.file);
+    TRY(writer_close(&stream, out));
+    return written;
+}
+
+weft_status cuda_c_headers_add_included(cuda_c_headers *self, const weft_source *source, char **text) {
+    size_t first = self->count;
+    weft_status status = redirect(self, source, NULL, source->text, text);
+    for (size_t i = first; status == WEFT_OK && i < self->count; i++) {
+        char *redirected = NULL;
+        status = redirect(self, source, self->names[i], self->texts[i], &redirected);
+        free(self->texts[i]);
+        self->texts[i] = redirected;
+    }
+    return status;
+}
+
+void cuda_c_headers_destroy(cuda_c_headers *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        free(self->names[i]);
+        free(self->texts[i]);
+    }
+    free(self->names);
+    free(self->texts);
+}

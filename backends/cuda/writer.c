@@ -1,0 +1,32 @@
+#include "backends/cuda/writer.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "backends/cuda/driver.h"
+
+weft_status writer_open(writer *self) {
+    *self = (writer){0};
+    self->file = open_memstream(&self->text, &self->bytes);
+    return self->file ? WEFT_OK : no_memory("a text");
+}
+
+weft_status writer_close(writer *self, char **out) {
+    bool failed = ferror(self->file);
+    if (fclose(self->file) != 0 || failed || !self->text) {
+        free(self->text);
+        *out = NULL;
+        return no_memory("a text");
+    }
+    *out = self->text;
+    return WEFT_OK;
+}
+
+weft_status writer_format(char **out, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    if (vasprintf(out, format, values) < 0)
+        *out = NULL;
+    va_end(values);
+    return *out ? WEFT_OK : no_memory("a text");
+}
