@@ -35,8 +35,10 @@ static void write_options(const run *self, int nearest, FILE *out) {
         fprintf(out, "-arch=sm_%d%.*s%c", nearest, compiler->major >= 12, &target.suffix, 0);
     else if (!names_target(source))
         fprintf(out, "-arch=compute_%d%c", nearest, 0);
-    /* NVRTC refuses host functions, and most that real files have without a qualifier are small helpers. */
-    fprintf(out, "-default-device%c--pre-include=" CUDA_C_PRELUDE "%c", 0, 0);
+    /* For a cache of its own, which would only repeat ours, NVRTC starts the driver. */
+    if (compiler->major * 100 + compiler->minor >= 1209)
+        fprintf(out, "--no-cache%c", 0);
+    fprintf(out, "--pre-include=" CUDA_C_PRELUDE "%c", 0);
     for (const char *const *folder = source->folders; *folder; folder++)
         fprintf(out, "-I%s%c", *folder, 0);
     if (compiler->headers)
@@ -86,7 +88,7 @@ static weft_status attempt(run *self, const char *text) {
 }
 
 static const char *remedy(const run *self) {
-    if (strstr(self->log, "device-side kernel launch") || strstr(self->log, "in JIT mode"))
+    if (strstr(self->log, "kernel launch") || strstr(self->log, "in JIT mode"))
         return " (NVRTC compiles device code alone; put the host's inside #ifndef __CUDACC_RTC__)";
     if (!strstr(self->log, "cannot open source file"))
         return "";
@@ -133,6 +135,12 @@ static weft_status run_steps(run *self) {
     if (self->result != COMPILER_OK && strstr(self->log, "\xEF\xBB\xBF")) {
         TRY(cuda_c_headers_add_included(&self->headers, self->task->source, &self->unmarked));
         TRY(attempt(self, self->unmarked));
+    }
+    /* NVRTC refuses a function with no qualifier, and in a file of kernels that is mostly a small helper. The
+     * option comes second since it also turns every constant of every header into a variable. */
+    if (self->result != COMPILER_OK && strstr(self->log, "-default-device")) {
+        self->options[self->option_count++] = "-default-device";
+        TRY(attempt(self, self->unmarked ? self->unmarked : self->task->source->text));
     }
     return self->result == COMPILER_OK ? WEFT_OK : refuse(self);
 }

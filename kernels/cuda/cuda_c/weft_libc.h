@@ -61,7 +61,7 @@ typedef long ssize_t;
 #define DBL_EPSILON 2.22044604925031308085e-16
 
 #ifndef offsetof
-#define offsetof(type, member) ((size_t) & ((type *)0)->member)
+#define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
 #endif
 
 /* clang-format off */

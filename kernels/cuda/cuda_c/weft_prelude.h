@@ -5,10 +5,10 @@
 typedef unsigned int uint;
 typedef unsigned short ushort;
 
-#define INFINITY (__builtin_huge_valf())
-#define NAN (__builtin_nanf(""))
+#define INFINITY (1.0f / 0.0f)
+#define NAN (0.0f / 0.0f)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL (__builtin_huge_val())
+#define HUGE_VAL (1.0 / 0.0)
 
 #define M_E 2.71828182845904523536
 #define M_LOG2E 1.44269504088896340736
