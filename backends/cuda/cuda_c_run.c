@@ -38,7 +38,8 @@ static void write_options(const run *self, int nearest, FILE *out) {
     /* For a cache of its own, which would only repeat ours, NVRTC starts the driver. */
     if (compiler->major * 100 + compiler->minor >= 1209)
         fprintf(out, "--no-cache%c", 0);
-    fprintf(out, "--pre-include=" CUDA_C_PRELUDE "%c", 0);
+    /* NVRTC refuses a function with no qualifier, and in a file of kernels that is mostly a small helper. */
+    fprintf(out, "-default-device%c--pre-include=" CUDA_C_PRELUDE "%c", 0, 0);
     for (const char *const *folder = source->folders; *folder; folder++)
         fprintf(out, "-I%s%c", *folder, 0);
     if (compiler->headers)
@@ -135,12 +136,6 @@ static weft_status run_steps(run *self) {
     if (self->result != COMPILER_OK && strstr(self->log, "\xEF\xBB\xBF")) {
         TRY(cuda_c_headers_add_included(&self->headers, self->task->source, &self->unmarked));
         TRY(attempt(self, self->unmarked));
-    }
-    /* NVRTC refuses a function with no qualifier, and in a file of kernels that is mostly a small helper. The
-     * option comes second since it also turns every constant of every header into a variable. */
-    if (self->result != COMPILER_OK && strstr(self->log, "-default-device")) {
-        self->options[self->option_count++] = "-default-device";
-        TRY(attempt(self, self->unmarked ? self->unmarked : self->task->source->text));
     }
     return self->result == COMPILER_OK ? WEFT_OK : refuse(self);
 }

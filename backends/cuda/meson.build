@@ -63,6 +63,7 @@ cuda_sources = files(
   'ptx_entry.c',
   'ptx_header.c',
   'ptx_token.c',
+  'ptx_uses.c',
   'queue.c',
   'reduce.c',
   'rows.c',

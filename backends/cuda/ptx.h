@@ -28,6 +28,7 @@ typedef struct ptx_variable {
     ptx_token name;
     const char *start, *initialiser, *end; /* without an initialiser, that is `end` */
     bool is_global;
+    bool is_used; /* by a function or an initialiser; set by ptx_mark_used */
     struct ptx_variable *next;
 } ptx_variable;
 
@@ -64,6 +65,8 @@ ptx_entry *ptx_find_symbol(const ptx *self, const char *symbol);
 
 /* Gives the entry one more name, in a copy that follows it. */
 weft_status ptx_add_name(ptx *self, ptx_entry *entry, ptx_entry **copy);
+
+weft_status ptx_mark_used(ptx *self);
 
 /* "sm_90a" in any letter case. */
 bool ptx_read_target(const char *text, size_t length, ptx_target *out);

@@ -81,7 +81,7 @@ static weft_status load_image(weft_backend_device *device, unit *self, const voi
     return status;
 }
 
-weft_status unit_load(weft_backend_device *device, unit *self, const unit *earlier, const void *cubin,
+weft_status unit_load(weft_backend_device *device, unit *self, unit *earlier, const void *cubin,
                       size_t cubin_bytes) {
     TRY(check_target(&device->limits, &self->code));
     char *image = NULL;

@@ -17,7 +17,7 @@ void unit_destroy(weft_backend_device *device, unit *self);
 
 /* Loads `cubin` where there is one, and otherwise the PTX. If the code uses variables that the `earlier`
  * units of its program hold, it is made to use those. */
-weft_status unit_load(weft_backend_device *device, unit *self, const unit *earlier, const void *cubin,
+weft_status unit_load(weft_backend_device *device, unit *self, unit *earlier, const void *cubin,
                       size_t cubin_bytes);
 
 #endif

@@ -22,14 +22,10 @@ static bool is_compilers(ptx_token name) {
     return false;
 }
 
-static bool is_used(const ptx *code, ptx_token name) {
-    return ptx_token_count(code->text, strchr(code->text, 0), name) > 1;
-}
-
 static const ptx_variable *held_by(const ptx *code, ptx_token name) {
     for (const ptx_variable *each = code->variables; each; each = each->next)
         if (ptx_token_equals(each->name, name))
-            return each->is_global && is_used(code, name) ? each : NULL;
+            return each->is_global && each->is_used ? each : NULL;
     return NULL;
 }
 
@@ -139,13 +135,17 @@ static weft_status write_bound(const ptx *code, const binding *bindings, char **
     return writer_close(&stream, out);
 }
 
-weft_status unit_bind(weft_backend_device *device, unit *self, const unit *earlier, char **out) {
+weft_status unit_bind(weft_backend_device *device, unit *self, unit *earlier, char **out) {
     ptx *code = &self->code;
+    TRY(ptx_mark_used(code));
+    /* The units after the first were marked as they came through here. */
+    if (!earlier->next)
+        TRY(ptx_mark_used(&earlier->code));
     binding *bindings = NULL;
     /* Constant memory is left alone: no kernel can write it, so its copies never differ. */
     for (const ptx_variable *each = code->variables; each; each = each->next) {
         cu_address address = 0;
-        if (each->is_global && !is_compilers(each->name) && is_used(code, each->name))
+        if (each->is_global && each->is_used && !is_compilers(each->name))
             TRY(find_address(device, code, each, earlier, &address));
         if (!address)
             continue;

@@ -9,6 +9,6 @@
 #include "backends/cuda/unit.h"
 
 /* The PTX to load, which the caller frees, or NULL if the unit shares nothing with the earlier ones. */
-weft_status unit_bind(weft_backend_device *device, unit *self, const unit *earlier, char **out);
+weft_status unit_bind(weft_backend_device *device, unit *self, unit *earlier, char **out);
 
 #endif
