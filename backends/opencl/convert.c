@@ -1,10 +1,9 @@
 #include "backends/opencl/embedded.h"
 #include "backends/opencl/launch.h"
 #include "backends/opencl/slots.h"
-#include "backends/opencl/tiling.h"
 
 static const module_source gpu_source = {
-    "convert", {embedded_tile_cl, embedded_conversion_cl, embedded_convert_cl}, {"convert_tiles"}};
+    "convert", {embedded_tile_cl, embedded_conversion_cl, embedded_copy_cl}, {"copy_tiles"}};
 static const module_source cpu_source = {
     "convert",
     {embedded_vector_cpu_cl, embedded_tile_cpu_cl, embedded_conversion_cl, embedded_convert_cpu_cl},
@@ -20,15 +19,8 @@ static const char *const defines[WEFT_F64 + 1][WEFT_F64 + 1] = {
 
 weft_status convert_run(const weft_call *call, const weft_convert_task *task) {
     size_t bytes = host->dtype_size(task->to_dtype);
-    kernel *tiles = NULL;
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, dtype_unsigned(bytes),
                       defines[task->from_dtype][task->to_dtype]};
-    weft_status status = module_get(call->device, key, 0, &tiles);
-    if (status)
-        return status;
     const weft_operand *operands[] = {&task->from, &task->to};
-    tiling_plan plan = tiling_choose(&tiles->limits, bytes, &task->axes, operands, 2);
-    launch work = {
-        plan.grid, &plan.rows, &plan.tiling, sizeof plan.tiling, {&plan.operands[0], &plan.operands[1]}};
-    return kernel_launch(call, tiles, &work);
+    return tiles_launch(call, key, &task->axes, operands, 2);
 }

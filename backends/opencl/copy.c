@@ -1,7 +1,6 @@
 #include "backends/opencl/embedded.h"
 #include "backends/opencl/launch.h"
 #include "backends/opencl/slots.h"
-#include "backends/opencl/tiling.h"
 
 static const module_source gpu_source = {"copy", {embedded_tile_cl, embedded_copy_cl}, {"copy_tiles"}};
 static const module_source cpu_source = {
@@ -16,14 +15,7 @@ weft_status copy_run(const weft_call *call, const weft_copy_task *task) {
                             (cl_mem)task->to.memory, task->from.offset * bytes, task->to.offset * bytes,
                             task->axes.count * bytes, 0, NULL, NULL);
 
-    kernel *tiles = NULL;
     module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype_unsigned(bytes), NULL};
-    weft_status status = module_get(call->device, key, 0, &tiles);
-    if (status)
-        return status;
     const weft_operand *operands[] = {&task->from, &task->to};
-    tiling_plan plan = tiling_choose(&tiles->limits, bytes, &task->axes, operands, 2);
-    launch work = {
-        plan.grid, &plan.rows, &plan.tiling, sizeof plan.tiling, {&plan.operands[0], &plan.operands[1]}};
-    return kernel_launch(call, tiles, &work);
+    return tiles_launch(call, key, &task->axes, operands, 2);
 }

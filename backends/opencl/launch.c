@@ -1,4 +1,5 @@
 #include "backends/opencl/launch.h"
+#include "backends/opencl/tiling.h"
 
 _Static_assert(KERNEL_MAX_RANK == WEFT_MAX_RANK, "the kernels must hold every axis");
 
@@ -65,4 +66,17 @@ weft_status kernel_launch(const weft_call *call, kernel *target, const launch *w
             groups_enqueue(call_queue(call), target->handle, work, first, size_min(most, groups - first));
     pthread_mutex_unlock(&target->lock);
     return status ? status : DRIVER_CALL(Flush, call_queue(call));
+}
+
+weft_status tiles_launch(const weft_call *call, module_key key, const weft_axes *axes,
+                         const weft_operand *const *operands, size_t count) {
+    kernel *tiles = NULL;
+    weft_status status = module_get(call->device, key, 0, &tiles);
+    if (status)
+        return status;
+    tiling_plan plan = tiling_choose(&tiles->limits, host->dtype_size(key.dtype), axes, operands, count);
+    launch work = {plan.grid, &plan.rows, &plan.tiling, sizeof plan.tiling, {NULL}};
+    for (size_t i = 0; i < count; i++)
+        work.operands[i] = &plan.operands[i];
+    return kernel_launch(call, tiles, &work);
 }

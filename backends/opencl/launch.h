@@ -16,4 +16,8 @@ typedef struct launch {
 
 weft_status kernel_launch(const weft_call *call, kernel *target, const launch *work);
 
+/* Runs the module's one kernel over every element. The last operand is the output, of key.dtype's size. */
+weft_status tiles_launch(const weft_call *call, module_key key, const weft_axes *axes,
+                         const weft_operand *const *operands, size_t count);
+
 #endif

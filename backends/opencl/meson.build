@@ -7,7 +7,6 @@ opencl_kernels = []
 foreach file : [
   'layout.h', 'common.cl', 'fold.cl', 'product.cl', 'conversion.cl',
   'tile.cl', 'copy.cl', 'add.cl', 'segment.cl', 'reduce.cl', 'scan.cl', 'matmul.cl', 'matmul_direct.cl',
-  'convert.cl',
   'vector_cpu.cl', 'tile_cpu.cl', 'copy_cpu.cl', 'add_cpu.cl', 'segment_cpu.cl', 'reduce_cpu.cl', 'scan_cpu.cl',
   'matmul_cpu.cl', 'convert_cpu.cl',
 ]
