@@ -9,7 +9,8 @@ static const weft_backend *backend;
 
 static const stand_in_device gpu = {"a GPU", .type = CL_DEVICE_TYPE_GPU,
                                     .extensions = "cl_a cl_khr_device_uuid"};
-static const stand_in_device cpu = {"a CPU", .type = CL_DEVICE_TYPE_CPU, .has_f64 = true};
+static const stand_in_device cpu = {"a CPU", .type = CL_DEVICE_TYPE_CPU, .has_f64 = true,
+                                    .divides_exactly = true};
 static const stand_in_device old = {"an old card", .type = CL_DEVICE_TYPE_GPU, .version = "OpenCL 1.1 Mesa"};
 static const stand_in_device bare = {"a bare card", .type = CL_DEVICE_TYPE_GPU, .lacks_compiler = true};
 
@@ -80,6 +81,7 @@ static void offers_follow_the_device(void **state) {
     const weft_offer *offer = &stand_in.offers[0];
     assert_int_equal(offer->rank, WEFT_RANK_PORTABLE_GPU);
     assert_true(offer->flags & WEFT_OFFER_GPU);
+    assert_false(offer->flags & WEFT_OFFER_EXACT_DIVIDE);
     assert_int_equal(offer->max_group_size, 512);
     assert_memory_equal(offer->uuid, "fifteen letters", sizeof offer->uuid);
     assert_int_equal(offer->features, WEFT_FEATURE_OPENCL_C);
@@ -91,6 +93,7 @@ static void offers_follow_the_device(void **state) {
     offer = &stand_in.offers[1];
     assert_int_equal(offer->rank, WEFT_RANK_CPU_DRIVER);
     assert_false(offer->flags & WEFT_OFFER_GPU);
+    assert_true(offer->flags & WEFT_OFFER_EXACT_DIVIDE);
     assert_memory_equal(offer->uuid, (uint8_t[16]){0}, sizeof offer->uuid);
     assert_int_equal(offer->features, WEFT_FEATURE_OPENCL_C | WEFT_FEATURE_F64);
     assert_true(offer->add_dtypes & offer->scan_dtypes & offer->reduce_dtypes & offer->matmul_dtypes &

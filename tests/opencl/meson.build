@@ -3,7 +3,7 @@ opencl_parts = static_library('opencl-parts', opencl_sources, opencl_embedded, '
   include_directories: [public_headers, project_root],
   dependencies: threads,
 )
-foreach name : ['discover', 'driver', 'plan']
+foreach name : ['discover', 'driver', 'plan', 'signature', 'user']
   test('opencl-' + name,
     executable('opencl-' + name, name + '.c',
       include_directories: project_root,
@@ -19,6 +19,12 @@ opencl_kernels_test = executable('opencl-kernels', 'kernels.c',
   dependencies: [cmocka, weft_dep],
 )
 opencl_run = {'depends': plugin_targets, 'timeout': 1200}
+
+test('opencl-programs',
+  executable('opencl-programs', 'programs.c', include_directories: project_root, dependencies: [cmocka, weft_dep]),
+  suite: 'opencl',
+  kwargs: opencl_run,
+)
 
 # suite-opencl gives a device the kernels of its own shape, which without a GPU leaves these untested.
 test('suite-opencl-gpu-kernels', suite,

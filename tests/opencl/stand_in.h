@@ -7,11 +7,15 @@
 
 enum { STAND_IN_MOST = 4 };
 
+/* Every user's program holds one kernel:
+ * step(global float *, global const float *, constant float *, local float *, struct state). */
+enum { STAND_IN_PARAMETERS = 5, STAND_IN_STRUCT_BYTES = 24 };
+
 typedef struct stand_in_device {
     const char *name;                 /* NULL ends a platform's list */
     const char *version, *extensions; /* NULL for the usual */
     cl_device_type type;
-    bool has_f64, lacks_compiler, lacks_vectors;
+    bool has_f64, lacks_compiler, lacks_vectors, divides_exactly;
 } stand_in_device;
 
 typedef struct stand_in_platform {
@@ -23,6 +27,7 @@ typedef struct stand_in_platform {
 typedef struct stand_in_state {
     /* -- What a test sets */
     bool lacks_loader, lacks_scratch, has_cache;
+    size_t constant_parameters; /* more of them, after the usual parameters of the user's kernel */
     const char *missing_function;
     stand_in_platform platforms[STAND_IN_MOST];
     size_t kernel_group_size; /* 0 for the device's */
@@ -39,7 +44,9 @@ typedef struct stand_in_state {
     const char *failed_function, *last_kernel;
     int live_objects;
     char entry[1024], identity[1024]; /* of the last store in the cache */
-    size_t entry_bytes;
+    size_t entry_bytes, binary_loads, part_count;
+    cl_buffer_region parts[STAND_IN_MOST]; /* a sub-buffer's handle points to one */
+    cl_mem buffers[STAND_IN_MOST]; /* the first arguments that were set, where they could be buffers */
 } stand_in_state;
 
 extern stand_in_state stand_in;

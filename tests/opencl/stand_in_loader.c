@@ -51,6 +51,7 @@ static cl_int answer(const void *value, size_t bytes, size_t room, void *out, si
 #define QUERY size_t room, void *out, size_t *out_bytes
 #define ANSWER(type, value) answer(&(type){value}, sizeof(type), room, out, out_bytes)
 #define ANSWER_TEXT(text) answer(text, strlen(text) + 1, room, out, out_bytes)
+#define ANSWER_OR_FAIL(reply) (outcome(__func__) == CL_SUCCESS ? (reply) : stand_in.error)
 #define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
 
 static cl_int on_GetPlatformIDs(cl_uint room, cl_platform_id *out, cl_uint *count) {
@@ -87,6 +88,13 @@ static cl_int on_GetDeviceInfo(cl_device_id id, cl_device_info name, QUERY) {
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, 1024);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return ANSWER(size_t, 512);
     case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(cl_ulong, 32 << 10);
+    case CL_DEVICE_ADDRESS_BITS: return ANSWER(cl_uint, 64);
+    case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return ANSWER(cl_uint, 1024);
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return ANSWER(cl_ulong, 64 << 10);
+    case CL_DEVICE_MAX_CONSTANT_ARGS: return ANSWER(cl_uint, 8);
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+        return ANSWER(cl_device_fp_config, device->divides_exactly ? CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : 0);
+    case CL_DRIVER_VERSION: return ANSWER_TEXT("release 7");
     case 0x106A: return ANSWER_TEXT("fifteen letters"); /* CL_DEVICE_UUID_KHR */
     default: return CL_INVALID_VALUE;
     }
@@ -125,7 +133,59 @@ static cl_int on_GetProgramBuildInfo(cl_program program, cl_device_id id, cl_pro
 }
 
 static cl_int on_GetProgramInfo(cl_program program, cl_program_info name, QUERY) {
-    return CL_INVALID_VALUE;
+    static const char binary[] = "a binary";
+    if (name == CL_PROGRAM_BINARY_SIZES)
+        return ANSWER(size_t, sizeof binary);
+    if (name == CL_PROGRAM_BINARIES)
+        return answer(binary, sizeof binary, sizeof binary, *(void **)out, NULL);
+    return ANSWER_OR_FAIL(ANSWER_TEXT("step"));
+}
+
+static cl_program on_CreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *ids,
+                                             const size_t *bytes, const unsigned char **binaries,
+                                             cl_int *codes, cl_int *code) {
+    stand_in.binary_loads++;
+    *code = CL_INVALID_BINARY;
+    bool is_whole = *bytes == sizeof "a binary" && memcmp(*binaries, "a binary", *bytes) == 0;
+    return is_whole ? object_create(__func__, code) : NULL;
+}
+
+static cl_int on_GetKernelInfo(cl_kernel kernel, cl_kernel_info name, QUERY) {
+    return ANSWER_OR_FAIL(ANSWER(cl_uint, (cl_uint)(STAND_IN_PARAMETERS + stand_in.constant_parameters)));
+}
+
+static cl_int on_GetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, QUERY) {
+    static const cl_uint spaces[] = {CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_ADDRESS_GLOBAL,
+                                     CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_ADDRESS_LOCAL,
+                                     CL_KERNEL_ARG_ADDRESS_PRIVATE};
+    switch (name) {
+    case CL_KERNEL_ARG_NAME: return ANSWER_OR_FAIL(ANSWER_TEXT("name"));
+    case CL_KERNEL_ARG_TYPE_NAME: return ANSWER_TEXT(index == 4 ? "struct state" : "float*");
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return ANSWER(cl_uint, spaces[index < STAND_IN_PARAMETERS ? index : 2]);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return ANSWER(cl_uint, CL_KERNEL_ARG_ACCESS_NONE);
+    default: return ANSWER(cl_kernel_arg_type_qualifier, index == 1 ? CL_KERNEL_ARG_TYPE_CONST : 0);
+    }
+}
+
+/* Only the probe for sizes reads. */
+static cl_int on_EnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                                   size_t bytes, void *to, EVENTS) {
+    *(cl_uint *)to = STAND_IN_STRUCT_BYTES;
+    return queue_drain(__func__);
+}
+
+static cl_mem on_CreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                                 const void *region, cl_int *code) {
+    cl_buffer_region *part = &stand_in.parts[stand_in.part_count++ % STAND_IN_MOST];
+    *part = *(const cl_buffer_region *)region;
+    return object_create(__func__, code) ? (cl_mem)part : NULL;
+}
+
+static cl_int on_RetainMemObject(cl_mem buffer) {
+    cl_int code = CL_SUCCESS;
+    object_create(__func__, &code);
+    return code;
 }
 
 /* A kernel's handle is its name. */
@@ -143,7 +203,9 @@ static cl_int on_GetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_ke
 }
 
 static cl_int on_SetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
-    return outcome(__func__);
+    if (index < STAND_IN_MOST && value && bytes == sizeof(cl_mem))
+        memcpy(&stand_in.buffers[index], value, bytes);
+    return bytes ? outcome(__func__) : CL_INVALID_ARG_SIZE;
 }
 
 static cl_int on_EnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
@@ -226,11 +288,14 @@ static const driver_table loader = {
     ON(CreateCommandQueue),
     ON(CreateContext),
     ON(CreateKernel),
+    ON(CreateProgramWithBinary),
     ON(CreateProgramWithSource),
+    ON(CreateSubBuffer),
     ON(EnqueueBarrierWithWaitList),
     ON(EnqueueMapBuffer),
     ON(EnqueueMarkerWithWaitList),
     ON(EnqueueNDRangeKernel),
+    ON(EnqueueReadBuffer),
     ON(EnqueueUnmapMemObject),
     ON(EnqueueWriteBuffer),
     ON(Finish),
@@ -238,6 +303,8 @@ static const driver_table loader = {
     ON(GetDeviceIDs),
     ON(GetDeviceInfo),
     ON(GetEventInfo),
+    ON(GetKernelArgInfo),
+    ON(GetKernelInfo),
     ON(GetKernelWorkGroupInfo),
     ON(GetPlatformIDs),
     ON(GetPlatformInfo),
@@ -249,6 +316,7 @@ static const driver_table loader = {
     ON(ReleaseKernel),
     ON(ReleaseMemObject),
     ON(ReleaseProgram),
+    ON(RetainMemObject),
     ON(SetKernelArg),
     ON(WaitForEvents),
 };
