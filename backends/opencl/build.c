@@ -22,8 +22,7 @@ static cl_program binary_load(weft_backend_device *device, const char *options, 
 static cl_program entry_load(weft_backend_device *device, const build_request *request,
                              const char *const *identity, signature_list *signatures) {
     size_t bytes = 0;
-    char *entry =
-        host->cache_load ? host->cache_load(&opencl_backend, request->source, identity, &bytes) : NULL;
+    char *entry = host->cache_load(&opencl_backend, request->source, identity, &bytes);
     if (!entry)
         return NULL;
     size_t start = strlen(entry) + 1;
@@ -73,8 +72,7 @@ static weft_status entry_make(weft_backend_device *device, const build_request *
         cl.ReleaseProgram(program);
         return status;
     }
-    if (host->cache_store)
-        entry_store(request, identity, program, signatures);
+    entry_store(request, identity, program, signatures);
     *out = program;
     return WEFT_OK;
 }

@@ -18,7 +18,12 @@ static weft_status compile_fail(weft_backend_device *device, const build_request
                                 const header_set *headers, cl_program program, cl_int code) {
     if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS)
         return driver_check("clBuildProgram", code);
-    char *raw = log_get(device, program), *log = raw ? headers_mend_log(headers, raw) : NULL;
+    size_t lines_before = 0;
+    for (size_t i = 0; i < BUILD_MAX_TEXTS && request->texts[i]; i++) {
+        for (const char *at = request->texts[i]; *at; at++)
+            lines_before += *at == '\n';
+    }
+    char *raw = log_get(device, program), *log = raw ? log_mend(raw, headers, lines_before) : NULL;
     weft_status status = WEFT_COMPILE_FAILED;
     if (!log)
         status = memory_lack("the log of a failed build");

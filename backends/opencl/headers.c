@@ -11,17 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define OPEN_FILES "/proc/self/fd/"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-typedef struct header {
-    struct header *next;
-    int descriptor;
-    bool is_folder;
-    dev_t device;
-    ino_t inode;
-    char path[];
-} header;
 
 static weft_status system_fail(const char *path) {
     return host->fail(
@@ -76,7 +66,7 @@ static weft_status name_print(header_set *set, const char *name, const char *mar
     if (!found) {
         /* It may be one of the driver's own, but must not come from the working directory. */
         bool strays = file_try(".", name, path, &facts);
-        fprintf(out, "%c%s%s%c", marks[0], strays ? OPEN_FILES "-1/" : "", name, marks[1]);
+        fprintf(out, "%c%s%s%c", marks[0], strays ? NO_FOLDER : "", name, marks[1]);
         return WEFT_OK;
     }
     int descriptor = -1;
@@ -200,22 +190,4 @@ void headers_close(header_set *set) {
     }
     free(set->text);
     free(set->options);
-}
-
-char *headers_mend_log(const header_set *set, const char *log) {
-    printer out;
-    if (!printer_open(&out))
-        return NULL;
-    for (const char *at; (at = strstr(log, OPEN_FILES));) {
-        char *end = NULL;
-        long descriptor = strtol(at + strlen(OPEN_FILES), &end, 10);
-        const header *file = set->files;
-        while (file && file->descriptor != descriptor)
-            file = file->next;
-        fwrite(log, 1, (size_t)((file || descriptor < 0 ? at : end) - log), out.stream);
-        fputs(file ? file->path : "", out.stream);
-        log = end + (descriptor < 0 && *end == '/');
-    }
-    fputs(log, out.stream);
-    return printer_close(&out);
 }

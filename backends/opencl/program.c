@@ -7,7 +7,8 @@
 
 /* C99 gives a plain inline function no body to link, should a call not be inlined. A program is one unit, so
  * the word can go. */
-static const char prelude[] = "#undef inline\n#define inline\n";
+static const char prelude[] = "#undef inline\n#undef __inline\n#undef __inline__\n"
+                              "#define inline\n#define __inline\n#define __inline__\n";
 
 static bool flags_have(const weft_source *source, const char *start) {
     const char *const *flag = source->flags;
