@@ -22,7 +22,16 @@ cuda_embedded = custom_target('cuda-kernels',
   command: [embed, '@OUTPUT@', '@INPUT@'],
 )
 
-cuda_sources = files(
+# These only rewrite text, and a test links them by themselves.
+opencl_c_step_sources = files(
+  'opencl_c_header.c',
+  'opencl_c_ir.c',
+  'opencl_c_printf.c',
+  'opencl_c_ptx.c',
+  'opencl_c_text.c',
+)
+
+cuda_sources = opencl_c_step_sources + files(
   'add.c',
   'clang.c',
   'compile.c',
@@ -51,12 +60,7 @@ cuda_sources = files(
   'module.c',
   'nvrtc.c',
   'opencl_c.c',
-  'opencl_c_header.c',
-  'opencl_c_ir.c',
   'opencl_c_prelude.c',
-  'opencl_c_printf.c',
-  'opencl_c_ptx.c',
-  'opencl_c_text.c',
   'plugin.c',
   'program.c',
   'ptx.c',

@@ -51,3 +51,5 @@ test('suite-cuda-baseline', suite,
   suite: 'cuda',
   timeout: 1200,
 )
+
+subdir('opencl_c')
