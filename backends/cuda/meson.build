@@ -6,7 +6,7 @@ endforeach
 cuda_prelude = []
 foreach part : [
   'async', 'atomics', 'conversions', 'half_stores', 'integers', 'math', 'math_repairs', 'native',
-  'prelude', 'work_items',
+  'prelude', 'trigonometry', 'work_items',
 ]
   cuda_prelude += files('../../kernels/cuda/opencl_c' / part + '.cl')
 endforeach

@@ -12,6 +12,7 @@ static const struct part {
     {embedded_prelude_cl, {NULL}},
     {embedded_work_items_cl, {NULL}},
     {embedded_math_cl, {NULL}},
+    {embedded_trigonometry_cl, {"sin", "cos"}},
     {embedded_math_repairs_cl, {"sinh", "cosh", "tgamma", "ldexp", "smoothstep"}},
     {embedded_native_cl, {"native_", "half_", "fast_"}},
     {embedded_integers_cl, {"mul24", "mad24", "mul_hi", "mad_hi", "sub_sat", "mad_sat"}},

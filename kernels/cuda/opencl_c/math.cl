@@ -49,8 +49,6 @@ __WEFT_UNARY(_Z5exp10, __nvvm_ex2_approx_f(x *__WEFT_LOG2_10))
 __WEFT_UNARY(_Z3log, __nvvm_lg2_approx_f(x) * __WEFT_LN2)
 __WEFT_UNARY(_Z4log2, __nvvm_lg2_approx_f(x))
 __WEFT_UNARY(_Z5log10, __nvvm_lg2_approx_f(x) * __WEFT_LOG10_2)
-__WEFT_UNARY(_Z3sin, __nvvm_sin_approx_f(x))
-__WEFT_UNARY(_Z3cos, __nvvm_cos_approx_f(x))
 #else
 __WEFT_UNARY(_Z3exp, __weft_exp(x, __WEFT_LOG2_E, 1.92596303e-8f))
 __WEFT_UNARY(_Z5exp10, __weft_exp(x, __WEFT_LOG2_10, 7.05953701e-8f))

@@ -51,6 +51,8 @@ __kernel void edges(__global int *failed, int zero) {
         float x = -87 + i * 0.00875f, y = exp(x), near_1 = 1 + x / 256;
         EXPECT(is_within(y, exp((double)x), 3, 24));
         EXPECT(is_within(exp10(x / 4), exp10((double)x / 4), 3, 24));
+        EXPECT(is_within(sin(x * i / 16), sin((double)(x * i / 16)), 4, 24) || i == 0);
+        EXPECT(is_within(cos(x), cos((double)x), 4, 24));
         EXPECT(is_within(rsqrt(y), rsqrt((double)y), 2, 24));
         EXPECT(is_within(log(y), log((double)y), 3, 24));
         EXPECT(is_within(log2(near_1), log2((double)near_1), 3, 24));

@@ -93,7 +93,7 @@ static void the_ir_has_no_call_that_ptx_lacks(void) {
     check_has(apply(opencl_c_write_ir, ir),
               (const char *[]){"define internal dso_local float @half_of", "@inner() alwaysinline #2",
                                "%3 = call i32 @weft.printf.5(",
-                               "[24 x i8] c\"%llx,%llx\\\\%c%%|%s %%d\\0A\\00\"", NULL});
+                               "[23 x i8] c\"%llx,%llx\\\\%c%%|%s %%d\\0A\\00\"", NULL});
 }
 
 static void the_ptx_has_no_local_or_constant_pointer(void) {
