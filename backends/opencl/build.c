@@ -1,4 +1,4 @@
-/* A cache entry is the signatures' text, a NUL, and the driver's binary. */
+/* A cache entry is the signatures' text, a NUL, and the driver's binary, unless it keeps those itself. */
 #include "backends/opencl/build.h"
 
 #include <stdlib.h>
@@ -18,29 +18,32 @@ static cl_program binary_load(weft_backend_device *device, const char *options, 
     return NULL;
 }
 
-/* NULL for a miss. */
-static cl_program entry_load(weft_backend_device *device, const build_request *request,
-                             const char *const *identity, signature_list *signatures) {
+/* Leaves *out NULL for a miss. */
+static weft_status entry_load(weft_backend_device *device, const build_request *request,
+                              const char *const *identity, cl_program *out, signature_list *signatures) {
     size_t bytes = 0;
     char *entry = host->cache_load(&opencl_backend, request->source, identity, &bytes);
-    if (!entry)
-        return NULL;
-    size_t start = strlen(entry) + 1;
-    cl_program program = NULL;
-    if (start < bytes && signatures_parse(entry, signatures))
-        program = binary_load(device, request->options, (unsigned char *)entry + start, bytes - start);
-    if (!program)
+    size_t start = entry ? strlen(entry) + 1 : 0;
+    weft_status status = WEFT_OK;
+    *out = NULL;
+    if (entry && start <= bytes && signatures_parse(entry, signatures)) {
+        if (start < bytes)
+            *out = binary_load(device, request->options, (unsigned char *)entry + start, bytes - start);
+        else if (device->keeps_binaries)
+            status = compile_run(device, request, NULL, out);
+    }
+    if (!*out)
         signatures_release(signatures);
     free(entry);
-    return program;
+    return status;
 }
 
 /* What cannot be kept is built again, so nothing here is a failure. */
-static void entry_store(const build_request *request, const char *const *identity, cl_program program,
-                        const signature_list *signatures) {
+static void entry_store(const weft_backend_device *device, const build_request *request,
+                        const char *const *identity, cl_program program, const signature_list *signatures) {
     size_t bytes = 0;
-    if (cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) != CL_SUCCESS ||
-        !bytes)
+    if (!device->keeps_binaries &&
+        cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) != CL_SUCCESS)
         return;
     char *printed = signatures_print(signatures);
     if (!printed)
@@ -50,7 +53,8 @@ static void entry_store(const build_request *request, const char *const *identit
     if (entry) {
         memcpy(entry, printed, start);
         char *binary = entry + start;
-        if (cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+        if (!bytes ||
+            cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
             host->cache_store(&opencl_backend, request->source, identity, entry, start + bytes);
     }
     free(entry);
@@ -72,7 +76,7 @@ static weft_status entry_make(weft_backend_device *device, const build_request *
         cl.ReleaseProgram(program);
         return status;
     }
-    entry_store(request, identity, program, signatures);
+    entry_store(device, request, identity, program, signatures);
     *out = program;
     return WEFT_OK;
 }
@@ -83,8 +87,9 @@ weft_status build_get(weft_backend_device *device, const build_request *request,
     memcpy(identity + 2, request->texts, sizeof request->texts);
 
     signature_list found = {0};
-    *out = entry_load(device, request, identity, &found);
-    weft_status status = *out ? WEFT_OK : entry_make(device, request, identity, out, &found);
+    weft_status status = entry_load(device, request, identity, out, &found);
+    if (!status && !*out)
+        status = entry_make(device, request, identity, out, &found);
     if (signatures)
         *signatures = found;
     else

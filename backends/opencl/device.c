@@ -27,6 +27,7 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
         .limits = found->limits,
         .launch_limits = found->launch_limits,
         .identity = identity_describe(found->platform, found->id),
+        .keeps_binaries = platform_keeps_binaries(found->platform),
         .build_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     weft_status status = device->identity ? device_start(device, found->platform) : memory_lack("a device");

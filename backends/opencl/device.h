@@ -11,7 +11,8 @@ struct weft_backend_device {
     bool is_cpu;
     device_limits limits;
     launch_limits launch_limits;
-    char *identity; /* for the build cache */
+    char *identity;      /* for the build cache */
+    bool keeps_binaries; /* the driver does, better than the build cache would */
     cl_context context;
     cl_command_queue
         service_queue; /* for allocating and building, which must not wait behind the user's work */

@@ -65,3 +65,12 @@ char *identity_describe(cl_platform_id platform, cl_device_id id) {
     }
     return printer_close(&identity);
 }
+
+/* Asked for a binary, PoCL compiles every kernel once more, for groups of any size. That more than doubles a
+ * first use, and would save only the preprocessing that its own cache needs. */
+bool platform_keeps_binaries(cl_platform_id platform) {
+    char name[TEXT_BYTES] = "";
+    cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    const char *setting = getenv("POCL_KERNEL_CACHE");
+    return strcmp(name, "Portable Computing Language") == 0 && (!setting || *setting == '1');
+}

@@ -14,4 +14,7 @@ bool property_mentions(cl_device_id id, cl_device_info name, const char *word);
 /* All that decides a binary besides its source and options, for the caller to free. NULL without memory. */
 char *identity_describe(cl_platform_id platform, cl_device_id id);
 
+/* Whether to leave binaries to a cache of the driver's own. */
+bool platform_keeps_binaries(cl_platform_id platform);
+
 #endif

@@ -140,7 +140,7 @@ static void the_size_of_every_value_is_known(void **state) {
     const void *values[] = {padded, triple, narrow, side, vector};
     const size_t sizes[] = {16, 12, 2, 4, 16};
 
-    /* The second build is from the cached binary, of which a driver tells nothing. */
+    /* The second build takes the signatures from the cache. */
     for (int build = 0; build < 2; build++) {
         weft_program *program = NULL;
         weft_kernel *kernel = NULL;

@@ -2,6 +2,8 @@
 #include "tests/opencl/stand_in.h"
 #include "tests/opencl/unit.h"
 
+#include <stdlib.h>
+
 static const weft_backend *backend;
 static weft_call call;
 static weft_backend_program *program;
@@ -12,10 +14,10 @@ static const weft_source source = {
     WEFT_OPENCL_C, "step.cl", "the text", (const char *const[]){"/", NULL}, (const char *const[]){NULL},
     "d1"};
 
-static void device_start(cl_device_type type, const char *extensions) {
+static void device_start(const char *platform, cl_device_type type, const char *extensions) {
     backend = stand_in_start();
     stand_in.platforms[0] =
-        (stand_in_platform){"Good", .devices = {{"a device", .type = type, .extensions = extensions}}};
+        (stand_in_platform){platform, .devices = {{"a device", .type = type, .extensions = extensions}}};
     assert_int_equal(backend->discover(NULL), WEFT_OK);
     assert_int_equal(backend->device_open(0, &call.device), WEFT_OK);
 }
@@ -36,7 +38,7 @@ static void kernel_close(void) {
 
 static int gpu_open(void **state) {
     (void)state;
-    device_start(CL_DEVICE_TYPE_GPU, NULL);
+    device_start("Good", CL_DEVICE_TYPE_GPU, NULL);
     return 0;
 }
 
@@ -104,7 +106,7 @@ static void a_range_whose_ids_could_wrap_is_refused(void **state) {
     assert_mentions(stand_in.message, "2147483648 work-items along axis 0");
     all_close(state);
 
-    device_start(CL_DEVICE_TYPE_CPU, NULL);
+    device_start("Good", CL_DEVICE_TYPE_CPU, NULL);
     assert_int_equal(kernel_open(), WEFT_OK);
     assert_int_equal(LAUNCH_OVER(1 << 25, 1, 256), WEFT_OK);
     assert_int_equal(LAUNCH_OVER(1 << 16, 1 << 16, 1), WEFT_INVALID_ARGUMENT);
@@ -117,7 +119,7 @@ static void nvidia_may_run_a_larger_group_than_it_states(void **state) {
     assert_int_equal(facts->max_group_size, 256);
     all_close(state);
 
-    device_start(CL_DEVICE_TYPE_GPU, "cl_nv_device_attribute_query");
+    device_start("Good", CL_DEVICE_TYPE_GPU, "cl_nv_device_attribute_query");
     stand_in.kernel_group_size = 256;
     assert_int_equal(kernel_open(), WEFT_OK);
     assert_int_equal(facts->max_group_size, 1024);
@@ -173,6 +175,19 @@ static void a_cached_binary_is_used_unless_it_is_refused(void **state) {
     }
 }
 
+static void pocl_is_asked_for_no_binary_while_it_keeps_its_own(void **state) {
+    for (size_t is_off = 0; is_off < 2; is_off++) {
+        all_close(state);
+        assert_int_equal(setenv("POCL_KERNEL_CACHE", is_off ? "0" : "1", 1), 0);
+        device_start("Portable Computing Language", CL_DEVICE_TYPE_CPU, NULL);
+        stand_in.has_cache = true;
+        facts_check();
+        facts_check();
+        assert_int_equal(stand_in.binary_loads, is_off);
+        assert_int_equal(stand_in.launches, 1);
+    }
+}
+
 static void each_failing_call_is_named_and_leaks_nothing(void **state) {
     size_t failing_call = 0;
     do {
@@ -199,6 +214,7 @@ int main(void) {
         ON_GPU(nvidia_may_run_a_larger_group_than_it_states),
         ON_GPU(too_many_constants_and_other_languages_are_refused),
         ON_GPU(a_cached_binary_is_used_unless_it_is_refused),
+        ON_GPU(pocl_is_asked_for_no_binary_while_it_keeps_its_own),
         ON_GPU(each_failing_call_is_named_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
