@@ -1,16 +1,38 @@
+# Embedded, so that the one program can be carried to another machine.
+suite_kernels = []
+foreach file : [
+  'affine.ptx', 'atomics.cl', 'basic.cl', 'basic.cu', 'black_scholes.cl', 'functions.cl', 'functions.inc',
+  'headers.cu', 'language.cl', 'physics.cl', 'print.cl', 'templates.cu', 'tiles.cl', 'work_items.cl',
+]
+  suite_kernels += files('../kernels' / file)
+endforeach
+
+suite_embedded = custom_target('suite-kernels',
+  input: suite_kernels,
+  output: ['embedded.c', 'embedded.h'],
+  command: [embed, '@OUTPUT@', '@INPUT@'],
+)
+
 suite = executable('weft-suite',
-  'main.c', 'suite.c',
+  'main.c', 'suite.c', suite_embedded,
   # What the cases are built from
   'arrange.c', 'input.c', 'job.c', 'product.c', 'rows.c', 'scene.c', 'tiled.c', 'verify.c',
+  'expect.c', 'folder.c', 'functions.c', 'user.c',
   # The cases, by subject
   'accuracy.c', 'add.c', 'buffer.c', 'convert.c', 'copy.c', 'device.c', 'gemm.c', 'half.c', 'large.c',
   'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'scan.c', 'split.c', 'tensor.c', 'thread.c', 'workspace.c',
+  # and those for the user's own kernels
+  'cl_language.c', 'cl_local.c', 'cl_numeric.c', 'cu_language.c', 'lack.c',
+  'launch.c', 'misuse.c', 'ptx.c', 'sharing.c', 'source.c',
   dependencies: test_support,
 )
 
+# What a backend has on every machine that has a device for it.
+suite_needs = {'cuda': ['--needs', 'ptx'], 'opencl': ['--needs', 'opencl-c']}
+
 foreach name : plugins.keys()
   test('suite-' + name, suite,
-    args: [name] + (name in get_option('required_backends') ? ['--required'] : []),
+    args: [name] + suite_needs.get(name, []) + (name in get_option('required_backends') ? ['--required'] : []),
     depends: plugin_targets,
     suite: name,
     timeout: 1200,

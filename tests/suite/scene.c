@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MAX_BLOCKS 4
+#define MAX_BLOCKS 12
 
 typedef struct block {
     placement place;

@@ -18,7 +18,8 @@ typedef struct suite_target {
 
 typedef struct suite_state {
     suite_size size;
-    bool lacks_16_bit; /* the device must refuse 16-bit products, instead of doing them */
+    bool lacks_16_bit;      /* the device must refuse 16-bit products, instead of doing them */
+    weft_language language; /* of the running subject, if it has one */
     const weft_device_info *info;
     weft_device *device;
     weft_queue *queue;
@@ -57,5 +58,10 @@ extern const check_case device_cases[], copy_cases[], convert_cases[], add_cases
     reduce_cases[], accuracy_cases[], matmul_cases[], gemm_cases[], queue_cases[], buffer_cases[],
     thread_cases[], refusal_cases[], large_cases[], tensor_cases[], half_cases[], split_cases[],
     workspace_cases[];
+
+/* For the user's own kernels. Those of launch, sharing, misuse and source run once in each C language. */
+extern const check_case cl_numeric_cases[], cl_local_cases[], cl_language_cases[], cu_language_cases[],
+    ptx_cases[], launch_cases[], sharing_cases[], misuse_cases[], source_cases[], for_cases[], body_cases[],
+    aggregate_cases[], expression_sharing_cases[], mistake_cases[], lack_cases[];
 
 #endif
