@@ -48,7 +48,7 @@ static weft_status kernels_choose(kernel_choice *out) {
     return WEFT_OK;
 }
 
-static launch_limits launch_limits_query(cl_device_id id, bool runs_as_cpu) {
+static launch_limits launch_limits_query(cl_device_id id, bool is_cpu, bool runs_as_cpu) {
     size_t total = 1, sides[MAX_DIMENSIONS] = {1, 1, 1};
     cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof total, &total, NULL);
     cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
@@ -63,8 +63,9 @@ static launch_limits launch_limits_query(cl_device_id id, bool runs_as_cpu) {
         .constant_bytes = property_ulong(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
         .constant_count = property_uint(id, CL_DEVICE_MAX_CONSTANT_ARGS),
         .offset_alignment = size_max(property_uint(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1),
-        /* NVIDIA's driver says 256 of every kernel. */
-        .understates_groups = property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_nv_device_attribute_query"),
+        /* Of every kernel, NVIDIA says 256 and Mesa 22's llvmpipe 32. No CPU runs out of registers. */
+        .understates_groups =
+            is_cpu || property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_nv_device_attribute_query"),
     };
 }
 
@@ -109,7 +110,7 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
     bool is_cpu = type & CL_DEVICE_TYPE_CPU, is_gpu = (type & CL_DEVICE_TYPE_GPU) && !is_cpu;
     /* A CPU driver with no vectors of its own, such as Mesa's llvmpipe, imitates a GPU with them. */
     bool runs_as_cpu = is_cpu && property_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
-    launch_limits launches = launch_limits_query(id, runs_as_cpu);
+    launch_limits launches = launch_limits_query(id, is_cpu, runs_as_cpu);
     device_limits limits = {
         .cpu_kernels = state->kernels == KERNELS_BY_DEVICE ? runs_as_cpu : state->kernels == KERNELS_CPU,
         .compute_units = size_max(property_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),

@@ -100,7 +100,7 @@ static weft_status lines_print(header_set *set, const char *line, const char *fo
             fwrite(line, 1, (size_t)(start - line), out);
             status = name_print(set, name, marks, *start == '"' ? folder : NULL, out);
             line = stop + 1;
-        } else if (start) {
+        } else if (memmem(line, (size_t)(end - line), "include", strlen("include"))) {
             for (const char *const *next = set->source->folders; *next && !status; next++)
                 status = folder_add(set, *next);
             if (folder && !status)

@@ -2,7 +2,8 @@
  *
  * Drivers look in the working directory before any -I folder, and break on a blank in a path. So each file
  * that an #include spells out is found here and copied to memory, and the directive is given the copy's path,
- * /proc/self/fd/N. An #include of a macro is left to the driver, with the folders under such paths too. */
+ * /proc/self/fd/N. An #include of a macro, and __has_include, are left to the driver, with the folders under
+ * such paths too. */
 #ifndef BACKENDS_OPENCL_HEADERS_H
 #define BACKENDS_OPENCL_HEADERS_H
 

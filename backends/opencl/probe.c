@@ -6,6 +6,14 @@
 #include <string.h>
 
 #define PROBE_NAME "weft_parameter_sizes"
+#define SIZE_OF_SAMPLER UINT32_MAX
+
+/* A typedef would hide a sampler, whose bytes a driver takes for a handle. */
+static const char opening[] =
+    "\n\n#ifdef __clang__\n"
+    "#define WEFT_SIZE(T) (__builtin_types_compatible_p(T, sampler_t) ? ~0u : sizeof(T))\n"
+    "#else\n#define WEFT_SIZE(T) sizeof(T)\n#endif\n"
+    "__kernel void " PROBE_NAME "(__global unsigned *weft_sizes) {\n";
 
 /* An unnamed type, which clang describes in brackets, cannot be asked about. */
 static bool needs_size(const weft_parameter *parameter) {
@@ -32,10 +40,11 @@ static char *probe_print(weft_parameter *const *parameters, size_t count) {
     printer out;
     if (!printer_open(&out))
         return NULL;
-    fputs("\n\n__kernel void " PROBE_NAME "(__global unsigned *weft_sizes) {\n", out.stream);
+    fputs(opening, out.stream);
     for (size_t i = 0; i < count; i++) {
         const char *type = parameters[i]->type, *blank = strrchr(type, ' ');
-        fprintf(out.stream, "#undef %s\nweft_sizes[%zu] = sizeof(%s);\n", blank ? blank + 1 : type, i, type);
+        fprintf(out.stream, "#undef %s\nweft_sizes[%zu] = WEFT_SIZE(%s);\n", blank ? blank + 1 : type, i,
+                type);
     }
     fputs("}\n", out.stream);
     return printer_close(&out);
@@ -65,8 +74,9 @@ static weft_status sizes_get(weft_backend_device *device, const build_request *r
     cl_program program = NULL;
     weft_status status = compile_run(device, request, probe, &program);
     free(probe);
+    /* The program itself is sound, so a type that cannot be named there is left for the driver to check. */
     if (status)
-        return status;
+        return status == WEFT_COMPILE_FAILED ? WEFT_OK : status;
     cl_int code = CL_SUCCESS;
     cl_kernel handle = cl.CreateKernel(program, PROBE_NAME, &code);
     status = driver_check("clCreateKernel", code);
@@ -88,8 +98,12 @@ weft_status probe_run(weft_backend_device *device, const build_request *request,
     if (parameters && sizes) {
         count = parameters_find(signatures, parameters);
         status = sizes_get(device, request, parameters, sizes, count);
-        for (size_t i = 0; i < count; i++)
-            parameters[i]->bytes = sizes[i];
+        for (size_t i = 0; i < count; i++) {
+            if (sizes[i] == SIZE_OF_SAMPLER)
+                parameters[i]->kind = PARAMETER_OPAQUE;
+            else
+                parameters[i]->bytes = sizes[i];
+        }
     } else {
         status = memory_lack("a kernel's parameters");
     }

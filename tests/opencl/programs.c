@@ -2,8 +2,9 @@
  * files, which names its log gives, and the sizes of arguments. It runs in a temporary folder of its own. */
 #include "tests/opencl/unit.h"
 
-#include <dirent.h>
 #include <ftw.h>
+#include <glob.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -28,14 +29,15 @@ static void file_write(const char *path, const char *text) {
     assert_int_equal(fclose(file), 0);
 }
 
-static size_t open_files_count(void) {
-    DIR *folder = opendir("/proc/self/fd");
-    assert_non_null(folder);
-    size_t count = 0;
-    while (folder && readdir(folder))
-        count++;
-    closedir(folder);
-    return count;
+static void assert_nothing_is_left_open(void) {
+    glob_t links;
+    assert_int_equal(glob("/proc/self/fd/*", 0, NULL, &links), 0);
+    for (size_t i = 0; i < links.gl_pathc; i++) {
+        char target[PATH_MAX] = "";
+        if (readlink(links.gl_pathv[i], target, sizeof target - 1) > 0)
+            assert_false(strstr(target, "weft-header") || strstr(target, OWN) || strstr(target, OTHER));
+    }
+    globfree(&links);
 }
 
 /* What the program's kernel "answer" stores. Releases the program. */
@@ -74,11 +76,14 @@ static void includes_resolve_in_order_and_never_in_the_working_directory(void **
     file_write(OWN "/computed.cl", "#include HEADER\nkernel void answer(global int *out) { *out = E; }\n");
 
     assert_int_equal(answer_load(OWN "/literal.cl", OPTIONS("-I" OTHER)), 4321);
-    size_t open_files = open_files_count();
     file_write(OTHER "/deep.h", "#define C 700\n");
     assert_int_equal(answer_load(OWN "/literal.cl", OPTIONS("-I" OTHER)), 4721);
     assert_int_equal(answer_load(OWN "/computed.cl", OPTIONS("-I" OTHER, "-DHEADER=\"computed.h\"")), 50000);
-    assert_int_equal(open_files_count(), open_files);
+    file_write(
+        OWN "/asks.cl",
+        "kernel void answer(global int *out) {\n#if __has_include(<computed.h>)\n*out = 6;\n#endif\n}");
+    assert_int_equal(answer_load(OWN "/asks.cl", OPTIONS("-I" OTHER)), 6);
+    assert_nothing_is_left_open();
 
     weft_program *program = NULL;
     file_write(OWN "/stray.cl", "#include \"up.h\"\n");
@@ -133,7 +138,7 @@ static void the_size_of_every_value_is_known(void **state) {
         "kernel void sum(struct padded p, triple t, narrow n, enum side s, int3 v, global int *out)"
         " { *out = p.n + t.n[2] + n + s + v.z; }\n"
         "kernel void paint(picture canvas) {}\nkernel void pick(sampler_t how) {}\n"
-        "#define narrow long\n";
+        "typedef sampler_t way;\nkernel void hide(way hidden) {}\n#define narrow long\n";
     const int64_t padded[3] = {0, 10};
     const int32_t triple[5] = {0, 0, 200}, side[3] = {1}, vector[6] = {0, 0, 40000};
     const int16_t narrow[5] = {3000};
@@ -149,6 +154,7 @@ static void the_size_of_every_value_is_known(void **state) {
         assert_mentions(weft_last_error(), "parameter canvas");
         assert_int_equal(weft_kernel_get(program, "pick", &kernel), WEFT_UNSUPPORTED);
         assert_mentions(weft_last_error(), "parameter how");
+        assert_int_equal(weft_kernel_get(program, "hide", &kernel), WEFT_UNSUPPORTED);
         assert_int_equal(weft_kernel_get(program, "absent", &kernel), WEFT_NOT_FOUND);
         assert_null(strstr(weft_last_error(), "weft_parameter"));
 
