@@ -25,7 +25,7 @@ subdir('core')
 
 # Defined here, so that it lands beside weft-backends/ in the build tree as it does when installed.
 # Plugins keep pointers into it and are never unloaded, so it is not either.
-libweft = shared_library('weft', core_sources,
+libweft = shared_library('weft', core_sources, core_embedded,
   c_args: '-DWEFT_VERSION="@0@"'.format(meson.project_version()),
   include_directories: public_headers,
   dependencies: [threads, libdl],

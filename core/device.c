@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "error.h"
+#include "expression.h"
 #include "queue.h"
 #include "selector.h"
 
@@ -13,6 +14,12 @@ static const char *keep(char **space, const char *text) {
     const char *kept = *space;
     *space = stpcpy(*space, text) + 1;
     return kept;
+}
+
+void device_reset_locks(weft_device *device) {
+    os_lock_reset(&device->lock);
+    os_lock_reset(&device->expressions_lock);
+    os_lock_reset(&device->building_lock);
 }
 
 weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **out) {
@@ -37,6 +44,8 @@ weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **
         .max_buffer_bytes = offer->max_buffer_bytes,
         .local_memory_bytes = offer->local_memory_bytes,
     };
+    if (owner->table.launch && (offer->features & (WEFT_FEATURE_OPENCL_C | WEFT_FEATURE_CUDA_C)))
+        device->info.features |= WEFT_FEATURE_EXPRESSIONS;
     memcpy(device->info.uuid, offer->uuid, sizeof offer->uuid);
     char *space = (char *)(device + 1);
     device->info.selector = keep(&space, selector);
@@ -49,7 +58,7 @@ weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **
     device->offer.name = device->offer.architecture = device->offer.driver = device->offer.advice = NULL;
     device->plugin = owner;
     device->slots = &owner->table;
-    os_lock_reset(&device->lock);
+    device_reset_locks(device);
     *out = device;
     return WEFT_OK;
 }
@@ -106,6 +115,7 @@ static void close_device(weft_device *device) {
     if (device->relay)
         queue_close(device->relay);
     device->relay = NULL;
+    expression_forget_all(device);
     pool_close(device);
     if (device->slots->device_close)
         device->slots->device_close(device->native);

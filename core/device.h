@@ -22,10 +22,16 @@ struct weft_device {
     pool pools[POOL_KINDS];
     _Atomic(weft_queue *) queues; /* every queue struct made for it, open or not */
     weft_queue *relay;            /* moves its data for other devices' queues; made on first need */
+
+    struct kept_expression *expressions;
+    os_lock expressions_lock; /* for that list */
+    os_lock building_lock;    /* held while one is compiled */
 };
 
 /* One allocation, which free() undoes. */
 weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **out);
+
+void device_reset_locks(weft_device *device);
 
 /* Refuses a NULL or lost device. */
 weft_status device_check(const weft_device *device);

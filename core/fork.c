@@ -14,7 +14,7 @@ static void recover_child(void) {
     for (plugin *each = registry_plugins(); each; each = each->next)
         each->orphaned = each->started && !(each->table.flags & WEFT_BACKEND_SURVIVES_FORK);
     for (weft_device *device = registry_devices(); device; device = device->next) {
-        os_lock_reset(&device->lock);
+        device_reset_locks(device);
         for (weft_queue *queue = device->queues; queue; queue = queue->next) {
             os_lock_reset(&queue->turn);
             os_lock_reset(&queue->life);

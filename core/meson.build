@@ -1,3 +1,16 @@
+expression_templates = []
+foreach file : [
+  'opencl_c.cl', 'cuda_c.cuh', 'cuda_c_integer.cuh', 'cuda_c_math.cuh', 'library.cl', 'for.cl', 'fold.cl',
+]
+  expression_templates += files('../kernels/expression' / file)
+endforeach
+
+core_embedded = custom_target('expression-templates',
+  input: expression_templates,
+  output: ['embedded.c', 'embedded.h'],
+  command: [embed, '@OUTPUT@', '@INPUT@'],
+)
+
 core_sources = files(
   'add.c',
   'arg.c',
@@ -10,9 +23,11 @@ core_sources = files(
   'convert.c',
   'copy.c',
   'device.c',
+  'dialect.c',
   'dtype.c',
   'error.c',
   'event.c',
+  'expression.c',
   'fork.c',
   'hash.c',
   'includes.c',
@@ -20,13 +35,16 @@ core_sources = files(
   'launch.c',
   'layout.c',
   'matmul.c',
+  'names.c',
   'operation.c',
   'options.c',
   'os.c',
   'os_file.c',
   'os_process.c',
   'overlap.c',
+  'parallel.c',
   'parameter.c',
+  'passes.c',
   'plugin.c',
   'pool.c',
   'product.c',
@@ -37,6 +55,7 @@ core_sources = files(
   'rows.c',
   'selector.c',
   'source.c',
+  'template.c',
   'text.c',
   'transfer.c',
   'version.c',

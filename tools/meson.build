@@ -6,7 +6,7 @@ bindir_to_libdir = run_command('realpath', '--canonicalize-missing', '--no-symli
   check: true,
 ).stdout().strip()
 
-weft_command = executable('weft', 'cli/bench.c', 'cli/devices.c', 'cli/main.c',
+weft_command = executable('weft', 'cli/bench.c', 'cli/compile.c', 'cli/devices.c', 'cli/main.c',
   dependencies: bench_dep,
   install: true,
   install_rpath: '$ORIGIN' / bindir_to_libdir,

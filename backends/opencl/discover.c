@@ -147,6 +147,8 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
     };
     if (property_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         offer.flags |= WEFT_OFFER_EXACT_DIVIDE;
+    if (limits.cpu_kernels)
+        offer.flags |= WEFT_OFFER_SERIAL_GROUPS;
     if (property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_device_uuid"))
         cl.GetDeviceInfo(id, DEVICE_UUID, sizeof offer.uuid, offer.uuid, NULL);
     return host->offer(state->discovery, &offer);

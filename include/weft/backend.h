@@ -58,7 +58,9 @@ enum weft_offer_flag {
     WEFT_OFFER_STRIDED_MATMUL = 1 << 5,
     WEFT_OFFER_STRIDED_CONVERT = 1 << 6,
     /* Its OpenCL C compiler takes -cl-fp32-correctly-rounded-divide-sqrt. */
-    WEFT_OFFER_EXACT_DIVIDE = 1 << 7
+    WEFT_OFFER_EXACT_DIVIDE = 1 << 7,
+    /* A group's work-items run one after another, as on a CPU, so a loop in a group of one is fastest. */
+    WEFT_OFFER_SERIAL_GROUPS = 1 << 8
 };
 
 #define WEFT_DTYPE_BIT(dtype) (UINT64_C(1) << (dtype))

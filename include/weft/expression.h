@@ -5,7 +5,7 @@
  *
  * `names` gives each argument its name in the text. A view is a pointer to its elements, as in launch.h, and
  * const if it is a weft_in; a weft_value is a scalar, and a float if its type has 16 bits. weft_bytes and
- * weft_local have no type, and are refused.
+ * weft_local have no type, and are refused. There are at most 60 arguments.
  *
  * The text is scalar OpenCL C with its math functions, and means the same on every backend: a * b + c is
  * rounded twice, unless it is written with fma or mad. These are provided too:

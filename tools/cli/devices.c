@@ -52,6 +52,7 @@ static void print_device(const weft_device_info *device) {
         if ((device->features >> bit & 1) && report_feature_name(bit))
             printf(" %s", report_feature_name(bit));
     putchar('\n');
+    print_text("for more", device->advice);
     print_text("uuid", report_uuid(device).text);
 }
 
