@@ -35,6 +35,9 @@ static void write_options(const run *self, int nearest, FILE *out) {
         fprintf(out, "-arch=sm_%d%.*s%c", nearest, compiler->major >= 12, &target.suffix, 0);
     else if (!names_target(source))
         fprintf(out, "-arch=compute_%d%c", nearest, 0);
+    /* As in later releases. The user's own choice comes after it, and wins. */
+    if (compiler->major < 12)
+        fprintf(out, "-std=c++17%c", 0);
     /* For a cache of its own, which would only repeat ours, NVRTC starts the driver. */
     if (compiler->major * 100 + compiler->minor >= 1209)
         fprintf(out, "--no-cache%c", 0);
@@ -89,7 +92,8 @@ static weft_status attempt(run *self, const char *text) {
 }
 
 static const char *remedy(const run *self) {
-    if (strstr(self->log, "kernel launch") || strstr(self->log, "in JIT mode"))
+    if (strstr(self->log, "kernel launch") || strstr(self->log, "identifier \"cuda") ||
+        strstr(self->log, "in JIT mode"))
         return " (NVRTC compiles device code alone; put the host's inside #ifndef __CUDACC_RTC__)";
     if (!strstr(self->log, "cannot open source file"))
         return "";
@@ -133,7 +137,8 @@ static weft_status refuse(const run *self) {
 static weft_status run_steps(run *self) {
     TRY(prepare(self));
     TRY(attempt(self, self->task->source->text));
-    if (self->result != COMPILER_OK && strstr(self->log, "\xEF\xBB\xBF")) {
+    /* That is how NVRTC meets a byte-order mark in an included file. */
+    if (self->result != COMPILER_OK && strstr(self->log, "(1): error: unrecognized token")) {
         TRY(cuda_c_headers_add_included(&self->headers, self->task->source, &self->unmarked));
         TRY(attempt(self, self->unmarked));
     }

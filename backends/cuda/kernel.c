@@ -44,6 +44,14 @@ static weft_status refuse_name(const weft_backend_program *program, const char *
     return status;
 }
 
+/* Without a demangler, NVRTC is who knows the plain names too. */
+static bool has_unread_symbols(const unit *first) {
+    const ptx_entry *entry = first ? first->code.entries : NULL;
+    while (entry && strncmp(entry->name, "_Z", 2) != 0)
+        entry = entry->next;
+    return entry;
+}
+
 static weft_status find_entry(weft_backend_device *device, weft_backend_program *program, const char *name,
                               const unit **holder, ptx_entry **entry) {
     for (unit *each = program->units; each; each = program->opencl_text ? NULL : each->next) {
@@ -52,12 +60,8 @@ static weft_status find_entry(weft_backend_device *device, weft_backend_program 
         if (*entry)
             return WEFT_OK;
     }
-    /* Where the symbols could not be read, NVRTC is also who knows the plain names. */
-    bool unread = false;
-    for (const ptx_entry *each = program->units->code.entries; each; each = each->next)
-        unread |= strncmp(each->name, "_Z", 2) == 0;
     weft_status status = WEFT_NOT_FOUND;
-    if (program->source->language == WEFT_CUDA_C && (unread || strchr(name, '<')))
+    if (program->source->language == WEFT_CUDA_C && (has_unread_symbols(program->units) || strchr(name, '<')))
         status = program_instantiate(device, program, name, holder, entry);
     return status == WEFT_NOT_FOUND ? refuse_name(program, name) : status;
 }

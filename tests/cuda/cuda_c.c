@@ -57,9 +57,9 @@ static void errors_have_the_users_lines_and_a_remedy(void) {
     CHECK_FAILS(weft_program_load(self.device, scratch_write("a b.CU", "\r\n\r\n__global__ void k() { x; }"),
                                   LIST("-DN=1"), &program),
                 WEFT_COMPILE_FAILED, "a b.CU(3)", "\"x\"");
-    CHECK_FAILS(weft_program_build(self.device, WEFT_CUDA_C,
-                                   "__global__ void k() {} void f() { k<<<1, 1>>>(); }", NULL, &program),
-                WEFT_COMPILE_FAILED, "__CUDACC_RTC__");
+    CHECK_FAILS(
+        weft_program_build(self.device, WEFT_CUDA_C, "int main() { cudaSetDevice(0); }", NULL, &program),
+        WEFT_COMPILE_FAILED, "__CUDACC_RTC__");
     CHECK_INVALID(weft_program_build(self.device, WEFT_CUDA_C, "", LIST("--no-such"), &program), "--no-such");
     gpu_close(self);
 }
@@ -71,11 +71,27 @@ static void the_usual_headers_are_there(void) {
         "#include <cuda.h>\n#include <cuda_runtime.h>\n#include <stdint.h>\n#include <cstdint>\n"
         "#include <stdio.h>\n#include <cmath>\n#include <float.h>\n#include <assert.h>\n"
         "constexpr int twice(int n) { return 2 * n; }\n"
+        "__global__ void none() {}\nvoid start() { none<<<1, 1>>>(); }\n"
         "constexpr float lowest = -INFINITY;\n"
         "static_assert(sizeof(std::uint64_t) == 8 && INT32_MAX + 1LL == -(long long)INT_MIN, \"\");\n"
         "static_assert(1 + FLT_EPSILON > 1 && 1 + FLT_EPSILON / 2 == 1 && lowest < -FLT_MAX, \"\");\n"
         "static_assert(offsetof(int2, y) == twice(2), \"\");\n"
         "__global__ void k(float *x, uint n) { assert(n); printf(\"%f\", std::sqrt(*x) * M_PI + NAN); }",
+        "k"));
+    gpu_close(self);
+}
+
+static void the_toolkits_headers_agree_with_the_stand_ins(void) {
+    gpu self = gpu_open_with(WEFT_FEATURE_CUDA_C);
+    weft_program *program;
+    if (weft_program_build(self.device, WEFT_CUDA_C, "#include <cub/version.cuh>", NULL, &program) != WEFT_OK)
+        check_skip("the toolkit's headers are not installed");
+    weft_program_release(program);
+    weft_kernel_release(kernel_from_text(
+        self, WEFT_CUDA_C,
+        "#include <cstdint>\n#include <cfloat>\n#include <cub/cub.cuh>\n#include <type_traits>\n"
+        "static_assert(std::is_same<std::int64_t, cuda::std::int64_t>::value, \"\");\n"
+        "__global__ void k(int *x) { *x = cub::BlockReduce<int, 64>().Sum(x[threadIdx.x]); }",
         "k"));
     gpu_close(self);
 }
@@ -158,6 +174,7 @@ const check_case cuda_c_cases[] = {
     CASE(kernels_are_found_by_any_spelling),
     CASE(errors_have_the_users_lines_and_a_remedy),
     CASE(the_usual_headers_are_there),
+    CASE(the_toolkits_headers_agree_with_the_stand_ins),
     CASE(includes_resolve_in_order_however_they_were_saved),
     CASE(a_gpu_that_nvrtc_does_not_know_gets_ptx),
     CASE(a_cached_build_loads_no_compiler_and_a_new_driver_misses),

@@ -5,6 +5,12 @@
 typedef unsigned int uint;
 typedef unsigned short ushort;
 
+/* A host function that only launches kernels then compiles, and is dropped since no kernel calls it. */
+#if __CUDACC_VER_MAJOR__ >= 12
+extern "C" __device__ void *cudaGetParameterBufferV2(void *, dim3, dim3, unsigned);
+extern "C" __device__ cudaError_t cudaLaunchDeviceV2(void *, cudaStream_t);
+#endif
+
 #define INFINITY (1.0f / 0.0f)
 #define NAN (0.0f / 0.0f)
 #define HUGE_VALF INFINITY
