@@ -22,6 +22,7 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
     if (!device)
         return memory_lack("a device");
     *device = (weft_backend_device){
+        .ordinal = ordinal,
         .id = found->id,
         .is_cpu = found->is_cpu,
         .limits = found->limits,

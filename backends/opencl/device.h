@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 struct weft_backend_device {
+    uint32_t ordinal;
     cl_device_id id;
     bool is_cpu;
     device_limits limits;

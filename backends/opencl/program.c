@@ -36,9 +36,8 @@ static char *options_print(const weft_source *source) {
 weft_status program_build(weft_backend_device *device, const weft_source *source,
                           weft_backend_program **out) {
     if (source->language != WEFT_OPENCL_C)
-        return host->fail(WEFT_UNSUPPORTED,
-                          "opencl: %s is %s, and this device builds only OpenCL C; " ADVICE_CUDA,
-                          source->name, source->language == WEFT_PTX ? "PTX" : "CUDA C");
+        return host->fail(WEFT_UNSUPPORTED, "%s is %s, and opencl:%u builds only OpenCL C; " ADVICE_CUDA,
+                          source->name, source->language == WEFT_PTX ? "PTX" : "CUDA C", device->ordinal);
     weft_backend_program *program = calloc(1, sizeof *program);
     char *options = options_print(source);
     build_request request = {.name = source->name, .options = options, .texts = {prelude}, .source = source};
