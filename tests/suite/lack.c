@@ -23,4 +23,16 @@ static void languages(void) {
         check_skip("%s has every language", suite.info->selector);
 }
 
-const check_case lack_cases[] = {CASE(languages), {0}};
+static void expressions(void) {
+    if (suite.info->features & WEFT_FEATURE_EXPRESSIONS)
+        check_skip("%s has expressions", suite.info->selector);
+    weft_view x = user_output(WEFT_U32, 1);
+    scene_upload("refused expressions", &x, 1);
+    CHECK_FAILS(weft_for(suite.queue, 1, "x", "x[i] = 1;", ARGS(weft_out(x))), WEFT_UNSUPPORTED,
+                suite.info->selector);
+    CHECK_FAILS(weft_aggregate(suite.queue, 1, "", "1", "a + b", "0", NULL, 0, x), WEFT_UNSUPPORTED,
+                suite.info->selector);
+    scene_verify(SAME_BITS);
+}
+
+const check_case lack_cases[] = {CASE(languages), CASE(expressions), {0}};

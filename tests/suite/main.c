@@ -61,6 +61,11 @@ static const struct {
     {"cu-misuse", misuse_cases, SUITE_TINY, WEFT_FEATURE_CUDA_C},
     {"cu-source", source_cases, SUITE_TINY, WEFT_FEATURE_CUDA_C},
     {"ptx", ptx_cases, SUITE_TINY, WEFT_FEATURE_PTX},
+    {"expression-for", for_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
+    {"expression-body", body_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
+    {"expression-aggregate", aggregate_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
+    {"expression-sharing", expression_sharing_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
+    {"expression-mistake", mistake_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
     {"lack", lack_cases, SUITE_TINY, 0},
 };
 

@@ -22,13 +22,13 @@ suite = executable('weft-suite',
   'accuracy.c', 'add.c', 'buffer.c', 'convert.c', 'copy.c', 'device.c', 'gemm.c', 'half.c', 'large.c',
   'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'scan.c', 'split.c', 'tensor.c', 'thread.c', 'workspace.c',
   # and those for the user's own kernels
-  'cl_language.c', 'cl_local.c', 'cl_numeric.c', 'cu_language.c', 'lack.c',
-  'launch.c', 'misuse.c', 'ptx.c', 'sharing.c', 'source.c',
+  'aggregate.c', 'body.c', 'cl_language.c', 'cl_local.c', 'cl_numeric.c', 'cu_language.c', 'for.c', 'lack.c',
+  'launch.c', 'mistake.c', 'misuse.c', 'ptx.c', 'sharing.c', 'source.c',
   dependencies: test_support,
 )
 
 # What a backend has on every machine that has a device for it.
-suite_needs = {'cuda': ['--needs', 'ptx'], 'opencl': ['--needs', 'opencl-c']}
+suite_needs = {'cuda': ['--needs', 'ptx'], 'opencl': ['--needs', 'opencl-c,expressions']}
 
 foreach name : plugins.keys()
   test('suite-' + name, suite,

@@ -22,7 +22,10 @@ typedef struct worker {
 
 static weft_status mix(const worker *self, weft_view in, uint32_t factor, weft_view out) {
     const weft_arg args[] = {weft_in(in), weft_in(*self->words), user_u32(factor), weft_out(out)};
-    return weft_launch(self->queue, self->kernel, user_line(WORDS, 1), args, COUNT_OF(args));
+    if (self->kernel)
+        return weft_launch(self->queue, self->kernel, user_line(WORDS, 1), args, COUNT_OF(args));
+    return weft_for(self->queue, WORDS, "x, y, factor, out", "out[i] = x[i] * factor + y[i];", args,
+                    COUNT_OF(args));
 }
 
 static void *work(void *argument) {
@@ -77,6 +80,12 @@ static void threads_share_a_kernel_and_a_queue(void) {
 
 static void threads_with_their_own_queues_share_a_kernel(void) {
     run_workers(user_basic("mix_words"), false);
+}
+
+/* No other case has this text, so they race to compile it too. */
+static void threads_share_a_body(void) {
+    run_workers(NULL, false);
+    run_workers(NULL, true);
 }
 
 static void release_everything_with_work_in_flight(void) {
@@ -141,3 +150,5 @@ const check_case sharing_cases[] = {
     CASE(bytes_are_read_at_the_launch),
     {0},
 };
+
+const check_case expression_sharing_cases[] = {CASE(threads_share_a_body), {0}};

@@ -108,6 +108,12 @@ void user_launch(weft_kernel *kernel, weft_range range, const weft_arg *args, si
     CHECK_OK(weft_launch(suite.queue, kernel, range, args, arg_count));
 }
 
+void user_for(size_t count, const char *names, const char *body, const weft_arg *args, size_t arg_count) {
+    scene_upload("weft_for", NULL, 0);
+    check_context("weft_for of %zu with %s: %s", count, names, body);
+    CHECK_OK(weft_for(suite.queue, count, names, body, args, arg_count));
+}
+
 void *user_result(weft_view out) {
     scene_accept(&out);
     return scene_after(&out);

@@ -50,6 +50,7 @@ weft_range user_cover(size_t width, size_t height, size_t side);
 
 /* Each uploads the scene and then makes its call on the suite's queue. */
 void user_launch(weft_kernel *kernel, weft_range range, const weft_arg *args, size_t arg_count);
+void user_for(size_t count, const char *names, const char *body, const weft_arg *args, size_t arg_count);
 
 /* What the output's allocation holds now, for the case to judge: scene_verify will accept it. */
 void *user_result(weft_view out);
