@@ -10,7 +10,8 @@
 #include "backends/cuda/opencl_c_steps.h"
 
 bool opencl_c_defines_kernel(const char *line) {
-    return text_after(line, "define ") && strstr(line, " !kernel_arg_addr_space ");
+    return text_after(line, "define ") && strstr(line, " !kernel_arg_addr_space ") &&
+           !strstr(line, OPENCL_C_KERNEL_BODY);
 }
 
 /* Where the items of that list start, or NULL. `metadata` holds the lines from !0 on. */

@@ -20,20 +20,33 @@ static void write_definition(const char *line, FILE *out) {
     const char *rest = text_after(line, "define available_externally ");
     if (!rest)
         rest = text_after(line, "define dso_local ");
+    if (strstr(line, OPENCL_C_KERNEL_BODY) && strstr(line, "_kernel void @"))
+        rest = text_past(line, "_kernel ");
     if (rest && !opencl_c_defines_kernel(line))
         fprintf(out, "define internal %s\n", rest);
     else
         fprintf(out, "%s\n", line);
 }
 
-/* PTX cannot call a kernel. An attribute of the call overrides the noinline that clang gives to each. */
-static weft_status write_kernel_call(const char *line, FILE *out) {
-    const char *end = text_past(text_past(line, " @"), "(");
+static const char *kernel_convention(const text_lines *ir) {
+    for (size_t i = 0; i < ir->count; i++)
+        if (opencl_c_defines_kernel(ir->line[i]))
+            return strstr(ir->line[i], " ptx_kernel ") ? "ptx_kernel " : "spir_kernel ";
+    return "";
+}
+
+/* PTX cannot call a kernel. An attribute of the call overrides the noinline that clang gives to each. Clang
+ * 20 calls by another convention than it defines, and the optimiser would drop the caller as undefined. */
+static weft_status write_kernel_call(const char *line, const char *convention, FILE *out) {
+    const char *call = called(line), *rest = text_after(call, "spir_kernel ");
+    const char *target = rest ? rest : call;
+    const char *end = text_past(text_past(target, " @"), "(");
     for (text_span argument; end && text_item(&end, &argument);)
         continue;
     if (!text_after(end, ")"))
         return text_unexpected(line);
-    fprintf(out, "%.*s) alwaysinline%s\n", (int)(end - line), line, end + 1);
+    fprintf(out, "%.*s%s%.*s) alwaysinline%s\n", (int)(call - line), line, rest ? convention : "",
+            (int)(end - target), target, end + 1);
     return WEFT_OK;
 }
 
@@ -49,6 +62,7 @@ static weft_status refuse_images(const char *name, const char *declaration) {
 }
 
 weft_status opencl_c_write_ir(const char *name, const text_lines *ir, FILE *out) {
+    const char *convention = kernel_convention(ir);
     bool prints = false;
     for (size_t i = 0; i < ir->count; i++) {
         const char *line = ir->line[i], *call = called(line), *arguments = printf_arguments(line);
@@ -56,8 +70,9 @@ weft_status opencl_c_write_ir(const char *name, const text_lines *ir, FILE *out)
             TRY(refuse_images(name, line));
         if (text_after(line, "define ")) {
             write_definition(line, out);
-        } else if (text_after(call, "spir_kernel ") || text_after(call, "ptx_kernel ")) {
-            TRY(write_kernel_call(line, out));
+        } else if (text_after(call, "spir_kernel ") || text_after(call, "ptx_kernel ") ||
+                   text_past(call, OPENCL_C_KERNEL_BODY)) {
+            TRY(write_kernel_call(line, convention, out));
         } else if (arguments) {
             fprintf(out, "%.*si32 @weft.printf.%zu(%s\n", (int)(call - line), line, i, arguments);
             prints = true;

@@ -9,6 +9,10 @@
 unsigned opencl_c_prelude_for(const char *text);
 weft_status opencl_c_with_prelude(unsigned chosen, const char *text, char **out);
 
+/* Since version 21, clang makes a kernel call its own body, which it marks as another kernel, of this name.
+ */
+#define OPENCL_C_KERNEL_BODY " @__clang_ocl_kern_imp_"
+
 /* Whether this line of IR starts a kernel's definition. */
 bool opencl_c_defines_kernel(const char *line);
 

@@ -72,7 +72,7 @@ weft_status text_close(FILE *stream, weft_status status, char **text) {
 weft_status text_unexpected(const char *line) {
     return host->fail(
         WEFT_UNSUPPORTED,
-        "clang wrote a line that Weft cannot read; name a clang from 14 to 19 in $WEFT_CLANG, or "
+        "clang wrote a line that Weft cannot read; name a clang from 14 to 22 in $WEFT_CLANG, or "
         "use opencl:\n%.300s",
         line);
 }

@@ -115,8 +115,8 @@ static void options_and_the_users_names_leave_the_prelude_alone(void) {
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         check_context("%s", flags[i]);
         CHECK_OK(compile(text, OPTIONS("-Werror", "-Dx=1", "-Dvalue=2", "-Dtype=", flags[i])));
-        check_ptx_has("sin.approx");
-        CHECK(!strstr(ptx, "call"));
+        const char *outer = strstr(ptx, ".entry outer(");
+        CHECK(outer && strstr(outer, "sin.approx") && !strstr(ptx, "call"));
     }
 }
 

@@ -18,6 +18,8 @@ static const char ir[] =
     "  %3 = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) noundef @.str, <2 x i8> noundef %2, "
     "i32 noundef 65, ptr addrspace(4) noundef %0) #2\n"
     "  %4 = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) noundef %0, double noundef %5) #2\n"
+    "  call void @__clang_ocl_kern_imp_inner() #2\n"
+    "define dso_local ptx_kernel void @__clang_ocl_kern_imp_inner() #1 !kernel_arg_addr_space !0 {\n"
     "!0 = !{}\n!1 = !{i32 2, i32 3}\n"
     "!2 = !{!\"struct point*\", !\"uint __attribute__((ext_vector_type(4)))*\"}\n"
     "!3 = !{!\"const\", !\"volatile\"}\n!4 = !{!\"points\", !\"tile\"}\n!5 = !{i32 8, i32 4, i32 1}\n";
@@ -92,6 +94,7 @@ static void the_header_comes_from_the_metadata(void) {
 static void the_ir_has_no_call_that_ptx_lacks(void) {
     check_has(apply(opencl_c_write_ir, ir),
               (const char *[]){"define internal dso_local float @half_of", "@inner() alwaysinline #2",
+                               "imp_inner() alwaysinline", "define internal void @__clang_ocl_kern_imp_inner",
                                "%3 = call i32 @weft.printf.5(",
                                "[23 x i8] c\"%llx,%llx\\\\%c%%|%s %%d\\0A\\00\"", NULL});
 }
