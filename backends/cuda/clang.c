@@ -121,20 +121,13 @@ static weft_status run(const clang_tools *tools, const weft_source *source, int 
     snprintf(march, sizeof march, "-march=sm_%d", architecture);
     /* Where clang finds a CUDA toolkit it writes that toolkit's PTX version, which the driver may not take.
      */
-    const char *common[] = {tools->program.path,
-                            "--target=nvptx64-unknown-nvidiacl",
-                            march,
-                            "--cuda-path=/nonexistent",
-                            "-Xclang",
-                            "-target-feature",
-                            "-Xclang",
-                            "+ptx75",
-                            "-Qunused-arguments",
-                            "-fno-crash-diagnostics",
-                            "-O2",
-                            "-S",
-                            "-o",
-                            "-"};
+    // clang-format off
+    const char *common[] = {
+        tools->program.path, "--target=nvptx64-unknown-nvidiacl", march,
+        "--cuda-path=/nonexistent", "-Xclang", "-target-feature", "-Xclang", "+ptx75",
+        "-Qunused-arguments", "-fno-crash-diagnostics", "-O2", "-S", "-o", "-",
+    };
+    // clang-format on
     size_t count = length_of(options);
     const char **arguments = calloc(COUNT(common) + count + 2, sizeof *arguments);
     if (!arguments)
@@ -159,22 +152,16 @@ static weft_status run(const clang_tools *tools, const weft_source *source, int 
 
 weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int architecture,
                         const char *text, char **ir) {
-    /* -fgnu89-inline gives a plain `inline` function the definition that C99 leaves to another file. */
-    const char *fixed[] = {"-x",
-                           "cl",
-                           "-cl-std=CL1.2",
-                           "-cl-kernel-arg-info",
-                           "-fgnu89-inline",
-                           "-nostdlibinc",
-                           "-emit-llvm",
-                           "-Xclang",
-                           "-disable-llvm-passes",
-                           "-Xclang",
-                           "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics",
-                           "-Xclang",
-                           "-mlink-builtin-bitcode",
-                           "-Xclang",
-                           tools->libclc.path};
+    /* -fgnu89-inline gives a plain `inline` function the definition that C99 leaves to another file. An older
+     * libclc's data layout lacks some entries, which draws a warning that is not the user's fault. */
+    // clang-format off
+    const char *fixed[] = {
+        "-x", "cl", "-cl-std=CL1.2", "-cl-kernel-arg-info", "-fgnu89-inline", "-nostdlibinc",
+        "-Xclang", "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics",
+        "-Xclang", "-mlink-builtin-bitcode", "-Xclang", tools->libclc.path,
+        "-Wno-unknown-warning-option", "-Wno-linker-warnings", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
+    };
+    // clang-format on
     size_t count = COUNT(fixed);
     const char **options =
         calloc(count + 2 * length_of(source->folders) + length_of(source->flags) + 1, sizeof *options);

@@ -7,14 +7,14 @@
  * overloads. In such a name Dv4_f is float4, S_ repeats the first vector type, and PU3AS1Vl is a volatile
  * __global long *. */
 
-/* OpenCL C 1.1 has these two only on request. */
-#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-
 /* The quicker declarations that are built into this version hide vload_half and vstore_half. */
 #if __clang_major__ == 14
 #include <opencl-c.h>
 #endif
+
+/* OpenCL C 1.1 has these two only on request. */
+#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 #ifndef __OPENCL_VERSION__
 #define __OPENCL_VERSION__ 120
