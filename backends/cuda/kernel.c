@@ -52,6 +52,7 @@ static bool has_unread_symbols(const unit *first) {
     return entry;
 }
 
+/* Leaves *entry NULL if the program has no such kernel. */
 static weft_status find_entry(weft_backend_device *device, weft_backend_program *program, const char *name,
                               const unit **holder, ptx_entry **entry) {
     for (unit *each = program->units; each; each = program->opencl_text ? NULL : each->next) {
@@ -63,7 +64,9 @@ static weft_status find_entry(weft_backend_device *device, weft_backend_program 
     weft_status status = WEFT_NOT_FOUND;
     if (program->source->language == WEFT_CUDA_C && (has_unread_symbols(program->units) || strchr(name, '<')))
         status = program_instantiate(device, program, name, holder, entry);
-    return status == WEFT_NOT_FOUND ? refuse_name(program, name) : status;
+    if (status == WEFT_NOT_FOUND)
+        *entry = NULL;
+    return status == WEFT_NOT_FOUND ? WEFT_OK : status;
 }
 
 /* The opt-in only lifts a limit: each launch still gets just the shared memory that it asks for. The static
@@ -116,6 +119,8 @@ weft_status kernel_get(weft_backend_device *device, weft_backend_program *progra
     const unit *holder = NULL;
     ptx_entry *entry = NULL;
     TRY(find_entry(device, program, name, &holder, &entry));
+    if (!entry)
+        return refuse_name(program, name);
     if (entry->needs_opencl)
         return host->fail(WEFT_UNSUPPORTED,
                           "%s in %s has an image, or a pointer to local or constant memory, in a form that "

@@ -122,12 +122,13 @@ weft_status ptx_header_apply(const char *text, ptx *self) {
         return WEFT_OK;
     reader header = {.out = self, .rest = text, .line_number = 1};
     TRY(next_line(&header));
-    if (strcmp(header.line, "language opencl-c") == 0)
+    const char *language = strcmp(next_field(&header), "language") == 0 ? next_field(&header) : "";
+    if (strcmp(language, "opencl-c") == 0)
         self->language = WEFT_OPENCL_C;
-    else if (strcmp(header.line, "language cuda-c") == 0)
+    else if (strcmp(language, "cuda-c") == 0)
         self->language = WEFT_CUDA_C;
     else
-        return damaged(&header, "has no known language but ", header.line);
+        return damaged(&header, "names an unknown language, ", language);
     for (;;) {
         TRY(next_line(&header));
         const char *word = next_field(&header);

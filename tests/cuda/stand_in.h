@@ -10,7 +10,7 @@
 enum { STAND_IN_DEVICES_MAX = 4, STAND_IN_ARGUMENTS_MAX = 8 };
 
 /* Every variable of the user's module with that number, from 1, is here. */
-#define STAND_IN_VARIABLE(module) (UINT64_C(0x7f0000000000) + (module)*0x1000)
+#define STAND_IN_VARIABLE(module) (UINT64_C(0x7f0000000000) + UINT64_C(0x1000) * (module))
 
 typedef struct stand_in_gpu {
     int major, minor, shared_bytes;
