@@ -45,11 +45,17 @@ class Peers(ToolTest):
     def test_a_named_peer_that_cannot_use_the_device_fails(self):
         self.assertIn("opencl-copy: ", self.run_tool("--peer", "opencl-copy", code=1).stderr)
 
+    def test_the_kernels_set_needs_a_device_that_runs_them(self):
+        self.assertIn("fixture:0 runs no kernels", self.run_tool("--set", "kernels", code=1).stderr)
+
     def test_usage_errors(self):
         self.assert_usage_error(["--only", "sort"], "sort")
         self.assert_usage_error(["--peer", "abacus"], "abacus")
         self.assert_usage_error(["--peer", "cub", "--only", "matmul"], "covers none")
         self.assert_usage_error(["surplus"], "surplus")
+        self.assert_usage_error(["--set", "kernels", "--peer", "cub"], "takes no --peer")
+        self.assert_usage_error(["--set", "kernels", "--shape", "1,1,1"], "--shape needs")
+        self.assert_usage_error(["--build-child", "--quick"], "--build-child")
 
 
 if __name__ == "__main__":

@@ -39,12 +39,18 @@ void bench_trial_begin(bench_trial *trial, const bench_runner *runner, const ben
 }
 
 double bench_trial_run(bench_trial *trial, size_t calls) {
-    double began = bench_host_seconds();
-    for (size_t i = 0; i < calls && trial->status == BENCH_OK; i++)
-        bench_trial_step(trial, trial->runner->start(&trial->work));
-    if (trial->status == BENCH_OK)
-        bench_trial_step(trial, trial->runner->finish(&trial->work));
-    return bench_host_seconds() - began;
+    double seconds = 0;
+    for (size_t left = calls, now; left > 0; left -= now) {
+        now = trial->burst && trial->burst < left ? trial->burst : left;
+        double began = bench_host_seconds();
+        for (size_t i = 0; i < now && trial->status == BENCH_OK; i++)
+            bench_trial_step(trial, trial->runner->start(&trial->work));
+        double started = bench_host_seconds();
+        if (trial->status == BENCH_OK)
+            bench_trial_step(trial, trial->runner->finish(&trial->work));
+        seconds += (trial->burst ? started : bench_host_seconds()) - began;
+    }
+    return seconds;
 }
 
 /* Warms up, and finds how many calls fill a sample. That goes by the best of two runs or more, lest one
@@ -66,7 +72,10 @@ static int compare_doubles(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void summarize(bench_trial *trial) {
+void bench_trial_summarize(bench_trial *trial) {
+    trial->seconds = trial->spread = NAN;
+    if (trial->status != BENCH_OK)
+        return;
     double *sorted = trial->samples;
     size_t last = trial->rounds - 1;
     qsort(sorted, trial->rounds, sizeof *sorted, compare_doubles);
@@ -94,8 +103,7 @@ void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info
     }
 
     for (bench_trial *trial = trials; trial < end; trial++)
-        if (trial->status == BENCH_OK)
-            summarize(trial);
+        bench_trial_summarize(trial);
 }
 
 bool bench_trial_fetch(bench_trial *trial, bench_data *data) {

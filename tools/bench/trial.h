@@ -15,6 +15,7 @@ typedef struct bench_trial {
     bench_status status;
     char message[BENCH_MESSAGE_BYTES]; /* unless the status is BENCH_OK */
     size_t calls;                      /* in each sample */
+    size_t burst; /* if not 0, wait after this many calls, and time only the calls, not the waits */
     size_t rounds;
     double samples[BENCH_MAX_ROUNDS]; /* seconds for one call */
     double seconds, spread;           /* their median, and their interquartile range over it; or NaN */
@@ -34,6 +35,9 @@ double bench_trial_run(bench_trial *trial, size_t calls);
 /* Takes a sample of each trial in turn, round after round, so that all see the same temperature and
  * the same load from other programs. */
 void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info *device, bench_pace pace);
+
+/* Finds seconds and spread from the samples. bench_trials_time does so itself. */
+void bench_trial_summarize(bench_trial *trial);
 
 /* Poisons the output, does the work once more and reads the result into data. Returns whether it did. */
 bool bench_trial_fetch(bench_trial *trial, bench_data *data);

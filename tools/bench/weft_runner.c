@@ -2,11 +2,7 @@
 
 #include <weft/weft.h>
 
-static struct {
-    weft_device *device;
-    weft_queue *queue;
-    weft_view views[BENCH_OPERANDS];
-} state;
+static bench_weft_operands state;
 
 static weft_view operand_view(const bench_work *work, bench_operand operand, weft_buffer *buffer) {
     weft_view view = weft_vector(buffer, bench_type_dtype(work->type), bench_work_count(work, operand));
@@ -85,4 +81,8 @@ const bench_runner *bench_weft_runner(weft_device *device) {
     static const bench_runner runner = {load, start, finish, poison, download, unload};
     state.device = device;
     return &runner;
+}
+
+const bench_weft_operands *bench_weft_loaded(void) {
+    return &state;
 }

@@ -14,7 +14,19 @@ enum {
     PRODUCTS = 1 << BENCH_MATMUL
 };
 
-enum { CUDA_COPY, CUB, CUBLAS, OPENCL_COPY, BOOST_COMPUTE, CLBLAST, THREADED_COPY, OPENBLAS, PEERS };
+enum {
+    CUDA_COPY,
+    CUB,
+    CUBLAS,
+    OPENCL_COPY,
+    BOOST_COMPUTE,
+    CLBLAST,
+    THREADED_COPY,
+    OPENBLAS,
+    CUDA_DRIVER,
+    OPENCL_DRIVER,
+    PEERS
+};
 
 static peer peers[PEERS] = {
     [CUDA_COPY] = {.name = "cuda-copy", .kinds = TRAFFIC, .only_copies = true},
@@ -25,11 +37,13 @@ static peer peers[PEERS] = {
     [CLBLAST] = {.name = "clblast", .kinds = PRODUCTS},
     [THREADED_COPY] = {.name = "threaded-copy", .kinds = TRAFFIC, .only_copies = true},
     [OPENBLAS] = {.name = "openblas", .kinds = PRODUCTS},
+    [CUDA_DRIVER] = {.name = "cuda-driver"},
+    [OPENCL_DRIVER] = {.name = "opencl-driver"},
 };
 
 peer *peer_named(const char *name) {
     for (size_t i = 0; i < PEERS; i++)
-        if (strcasecmp(peers[i].name, name) == 0)
+        if (peers[i].kinds && strcasecmp(peers[i].name, name) == 0)
             return &peers[i];
     return NULL;
 }
@@ -40,6 +54,10 @@ peer *peer_default(const weft_device_info *device, bench_kind kind) {
     if (strcmp(device->backend, "cuda") == 0)
         return &peers[kind == BENCH_MATMUL ? CUBLAS : kind == BENCH_COPY ? CUDA_COPY : CUB];
     return &peers[kind == BENCH_MATMUL ? CLBLAST : kind == BENCH_COPY ? OPENCL_COPY : BOOST_COMPUTE];
+}
+
+peer *peer_driver(const weft_device_info *device) {
+    return &peers[strcmp(device->backend, "cuda") == 0 ? CUDA_DRIVER : OPENCL_DRIVER];
 }
 
 bool peer_covers(const peer *self, bench_kind kind) {

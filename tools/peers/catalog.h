@@ -20,6 +20,9 @@ peer *peer_named(const char *name);
 
 peer *peer_default(const weft_device_info *device, bench_kind kind);
 
+/* The peer of the kernels set, which calls the device's driver itself. */
+peer *peer_driver(const weft_device_info *device);
+
 bool peer_covers(const peer *self, bench_kind kind);
 
 /* Loads and opens the peer, the first time. Returns whether it is ready. */

@@ -1,13 +1,17 @@
 /* weft-peers: times Weft and other libraries in turn, on one device and the same data. */
 #include "tools/bench/program.h"
 #include "tools/bench/report.h"
+#include "tools/peers/build_child.h"
 #include "tools/peers/set.h"
 
 #include <err.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { MAX_RIVALS = BENCH_KINDS + 1 };
 
 /* Opens the peers that the options call for, and lists each once. Returns how many there are. */
-static size_t open_peers(const options *chosen, const weft_device_info *device, peer *rivals[BENCH_KINDS]) {
+static size_t open_peers(const options *chosen, const weft_device_info *device, peer *rivals[MAX_RIVALS]) {
     size_t count = 0;
     for (unsigned kind = 0; kind < BENCH_KINDS; kind++) {
         peer *rival = options_peer(chosen, device, kind);
@@ -16,11 +20,15 @@ static size_t open_peers(const options *chosen, const weft_device_info *device, 
             rivals[count++] = rival;
         }
     }
+    if (chosen->sets >> SET_KERNELS & 1) {
+        rivals[count] = peer_driver(device);
+        peer_open(rivals[count++], device);
+    }
     return count;
 }
 
 static int run_sets(const options *chosen, weft_device *device, json_writer *json) {
-    static set_main *const sets[SETS] = {builtins_set, matmul_set, accuracy_set};
+    static set_main *const sets[SETS] = {builtins_set, matmul_set, accuracy_set, kernels_set};
     set_context run = {.chosen = chosen, .device = device, .json = json};
     bool passed = true;
     for (unsigned set = 0; set < SETS; set++)
@@ -74,7 +82,7 @@ static int report_json(const options *chosen, weft_device *device, peer *const *
 }
 
 static int compare(const options *chosen, weft_device *device) {
-    peer *rivals[BENCH_KINDS];
+    peer *rivals[MAX_RIVALS];
     size_t count = open_peers(chosen, weft_device_describe(device), rivals);
     if (chosen->peer && !chosen->peer->ready) {
         warnx("%s: %s", chosen->peer->name, chosen->peer->reason);
@@ -84,6 +92,9 @@ static int compare(const options *chosen, weft_device *device) {
 }
 
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], BUILD_CHILD_OPTION) == 0)
+        return build_child_main();
+
     options chosen;
     int code = options_parse(argc, argv, &chosen);
     if (code != EXIT_SUCCESS)

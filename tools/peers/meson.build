@@ -1,5 +1,6 @@
 # Each peer whose library is installed becomes a module beside the program; peer.h says why.
 peers = {'threaded-copy': {'sources': files('cpu/copy.c', 'cpu/operands.c')}}
+peers += {'cuda-driver': {'sources': files('cuda/driver.c'), 'dependencies': [weft_dep, libdl]}}
 
 openblas = dependency('openblas', required: false, include_type: 'system')
 if openblas.found()
@@ -12,6 +13,7 @@ peer_opencl = dependency('OpenCL', required: false)
 if peer_opencl.found()
   operands = files('opencl/operands.c')
   peers += {'opencl-copy': {'sources': files('opencl/copy.c') + operands, 'dependencies': peer_opencl}}
+  peers += {'opencl-driver': {'sources': files('opencl/driver.c') + operands, 'dependencies': peer_opencl}}
 
   clblast = dependency('clblast', required: false, include_type: 'system')
   if clblast.found()
@@ -92,8 +94,9 @@ foreach name, peer : peers
 endforeach
 
 weft_peers = executable('weft-peers',
-  'accuracy_set.c', 'builtins_set.c', 'catalog.c', 'distribution.c', 'draw.c', 'main.c', 'matmul_set.c',
-  'memory.c', 'options.c', 'row.c',
+  'accuracy_set.c', 'build_child.c', 'build_time.c', 'builtins_set.c', 'catalog.c', 'distribution.c',
+  'draw.c', 'kernel_row.c', 'kernel_runners.c', 'kernels_set.c', 'main.c', 'matmul_set.c', 'memory.c',
+  'options.c', 'row.c', 'sample.c', 'scratch.c',
   dependencies: [bench_dep, libdl],
   export_dynamic: true,
   link_depends: peer_modules,

@@ -21,6 +21,8 @@ const char OPTIONS_HELP[] =
     "  -s, --set SET    builtins (the default): one large f32 row for each\n"
     "                   matmul: the benchmark shapes in every type, then a random draw of others\n"
     "                   accuracy: the errors of Weft's f32 product and the peer's, against f64\n"
+    "                   kernels: launches and cached builds of the user's kernels against the driver's own,\n"
+    "                   and weft_for and weft_aggregate against the built-ins\n"
     "  -o, --only WORK  builtins: copy, add, reduce, scan or matmul\n"
     "  -t, --type TYPE  matmul: f32, ieee, tf32, bf16, f16 or f64 (default: all; the draw, f32 and bf16)\n"
     "      --shape S    matmul, accuracy: M,N,K[,BATCH][,NN|NT|TN|TT] instead of the usual shapes\n"
@@ -42,8 +44,10 @@ const char OPTIONS_HELP[] =
     "Each peer is a module, NAME.so, in this program's folder. A copy also covers add, reduce and scan,\n"
     "by bytes moved.\n";
 
+static const unsigned PRODUCT_SETS = 1u << SET_MATMUL | 1u << SET_ACCURACY;
+
 static const char *set_name(unsigned set) {
-    static const char *const names[SETS] = {"builtins", "matmul", "accuracy"};
+    static const char *const names[SETS] = {"builtins", "matmul", "accuracy", "kernels"};
     return names[set];
 }
 
@@ -132,12 +136,14 @@ static int settle(options *chosen, bool seed_given, bool draws_given) {
         return program_usage_error(PROGRAM, "--only needs --set builtins");
     if (about_matmul && !(chosen->sets & matmul))
         return program_usage_error(PROGRAM, "--type, --seed and --draws need --set matmul");
-    if (chosen->shape_count && chosen->sets == builtins)
+    if (chosen->shape_count && !(chosen->sets & PRODUCT_SETS))
         return program_usage_error(PROGRAM, "--shape needs --set matmul or --set accuracy");
+    if (chosen->peer && chosen->sets == 1u << SET_KERNELS)
+        return program_usage_error(PROGRAM, "--set kernels takes no --peer");
     if (chosen->peer && chosen->kinds && !(chosen->peer->kinds & chosen->kinds))
         return program_usage_error(PROGRAM, "%s covers none of the work that --only names",
                                    chosen->peer->name);
-    if (chosen->peer && chosen->sets != builtins && !peer_covers(chosen->peer, BENCH_MATMUL))
+    if (chosen->peer && (chosen->sets & PRODUCT_SETS) && !peer_covers(chosen->peer, BENCH_MATMUL))
         return program_usage_error(PROGRAM, "%s has no matmul", chosen->peer->name);
     return EXIT_SUCCESS;
 }
@@ -186,7 +192,7 @@ int options_parse(int argc, char **argv, options *chosen) {
 
 peer *options_peer(const options *chosen, const weft_device_info *device, bench_kind kind) {
     unsigned kinds = chosen->sets >> SET_BUILTINS & 1 ? (chosen->kinds ? chosen->kinds : ~0u) : 0;
-    if (chosen->sets != 1u << SET_BUILTINS)
+    if (chosen->sets & PRODUCT_SETS)
         kinds |= 1u << BENCH_MATMUL;
     peer *rival = chosen->peer ? chosen->peer : peer_default(device, kind);
     return (kinds >> kind & 1) && peer_covers(rival, kind) ? rival : NULL;

@@ -4,7 +4,7 @@
 
 #include "tools/peers/catalog.h"
 
-enum { SET_BUILTINS, SET_MATMUL, SET_ACCURACY, SETS };
+enum { SET_BUILTINS, SET_MATMUL, SET_ACCURACY, SET_KERNELS, SETS };
 enum { MAX_SHAPES = 256, MAX_DRAWS = 10000 };
 
 typedef struct options {

@@ -5,6 +5,8 @@
 #define PEERS_PEER_H
 
 #include "tools/bench/runner.h"
+#include "tools/peers/sample.h"
+#include "tools/peers/scratch.h"
 
 WEFT_BEGIN_DECLS
 
@@ -20,6 +22,12 @@ typedef struct peer_table {
     double (*memory_in_use)(void);
     /* Computes in f64 the product whose f32 inputs are loaded. May be NULL. */
     bench_status (*reference)(const bench_work *work, double *out);
+
+    /* Only a driver has these. The first writes the sample as code that the driver loads, and may leave other
+     * files in `folder`. The second takes that code, followed by a NUL, as the kernel that the runner starts.
+     */
+    bench_status (*compile)(const sample *source, const scratch_path *folder, const scratch_path *output);
+    bench_status (*load_code)(const char *code, size_t bytes);
 } peer_table;
 
 WEFT_API extern const peer_table peer_module;

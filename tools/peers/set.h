@@ -15,6 +15,6 @@ typedef struct set_context {
 /* Measures and shows every row. Returns false if any of them failed. */
 typedef bool set_main(set_context *run);
 
-set_main builtins_set, matmul_set, accuracy_set;
+set_main builtins_set, matmul_set, accuracy_set, kernels_set;
 
 #endif

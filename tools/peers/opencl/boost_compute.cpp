@@ -46,4 +46,6 @@ const peer_table peer_module = {
     {opencl_load, start, opencl_finish, opencl_poison, opencl_download, opencl_unload},
     nullptr,
     nullptr,
+    nullptr,
+    nullptr,
 };
