@@ -45,30 +45,33 @@ if get_option('peers').allowed()
   idle_peer = shared_module('idle_peer', 'idle_peer.c', '../../tools/peers/cpu/operands.c',
     include_directories: [public_headers, project_root],
   )
-  foreach name : ['peers', 'products']
+  foreach name : ['peers', 'products', 'kernels']
     test(name, python,
       args: files('test_@0@.py'.format(name)),
       env: tool_environment + {
         'WEFT_PEERS': weft_peers.full_path(),
+        'WEFT_COMMAND': weft_command.full_path(),
         'IDLE_PEER': idle_peer.full_path(),
         'BUILD_ROOT': meson.project_build_root(),
       },
-      depends: [weft_peers, fixture_plugin, idle_peer, plugin_targets],
+      depends: [weft_peers, weft_command, fixture_plugin, idle_peer, plugin_targets],
       suite: 'tools',
       timeout: 120,
     )
   endforeach
 endif
 
-programs = {'bench': [weft_command, 'bench', '--quick']}
+# Each is what the program needs of a device, and its command.
+programs = {'bench': [[], [weft_command, 'bench', '--quick']]}
 foreach name, example : get_option('examples') ? examples : {}
-  programs += {'example ' + name: example}
+  needs = name in example_needs ? ['--needs', example_needs[name]] : []
+  programs += {'example ' + name: [needs, example]}
 endforeach
-foreach backend : ['cpu', 'opencl']
+foreach backend : ['cpu', 'opencl', 'cuda']
   required = backend in get_option('required_backends') ? ['--required'] : []
   foreach name, program : programs
     test('@0@ on @1@'.format(name, backend), python,
-      args: [files('on_backend.py'), required, weft_command, backend, program],
+      args: [files('on_backend.py'), required, program[0], weft_command, backend, program[1]],
       depends: plugin_targets,
       suite: 'tools',
       timeout: 300,

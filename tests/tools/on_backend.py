@@ -1,4 +1,4 @@
-"""Runs a program on one backend, or reports a skip if that backend has no device."""
+"""Runs a program on one backend, or reports a skip if that backend has no device that can run it."""
 
 import argparse
 import json
@@ -11,7 +11,8 @@ SKIP = 77
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--required", action="store_true", help="fail instead of skipping")
+    parser.add_argument("--required", action="store_true", help="fail if there is no device at all")
+    parser.add_argument("--needs", metavar="FEATURE", help="skip if no device has this feature")
     parser.add_argument("weft", help="the weft command")
     parser.add_argument("backend")
     parser.add_argument("command", nargs=argparse.REMAINDER)
@@ -19,13 +20,16 @@ def main():
     backend = arguments.backend
 
     listing = json.loads(subprocess.check_output([arguments.weft, "devices", "--json"]))
-    selector = next(
-        (device["selector"] for device in listing["devices"] if device["backend"] == backend), None
-    )
-    if selector is None:
+    devices = [device for device in listing["devices"] if device["backend"] == backend]
+    if not devices:
         reasons = {entry["name"]: entry["reason"] for entry in listing["backends"]}
         print(f"{backend} has no device: {reasons.get(backend, 'its plugin was not built')}")
         return 1 if arguments.required else SKIP
+    able = [device for device in devices if not arguments.needs or arguments.needs in device["features"]]
+    if not able:
+        print(f"{backend} has no device with the feature {arguments.needs}")
+        return SKIP
+    selector = able[0]["selector"]
 
     environment = {**os.environ, "WEFT_DEVICE": backend}
     result = subprocess.run(arguments.command, env=environment, stdout=subprocess.PIPE, check=False)
