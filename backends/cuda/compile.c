@@ -18,7 +18,9 @@ weft_status compile_source(const weft_compile_task *task, void **out, size_t *by
     const weft_source *source = task->source;
     ptx_target target;
     if (!read_target(task->target, &target))
-        return host->fail(WEFT_NOT_FOUND, "cuda compiles for sm_50 and newer, such as sm_80 or sm_90a");
+        return host->fail(WEFT_NOT_FOUND,
+                          "\"%.64s\" is not a target of cuda; use sm_50 or newer, such as sm_80 or sm_90a",
+                          task->target);
     if (source->language == WEFT_PTX)
         return host->fail(WEFT_INVALID_ARGUMENT,
                           "%s is PTX already; load it as it is, or compile its .cl or .cu source",

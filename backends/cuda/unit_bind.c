@@ -117,10 +117,23 @@ static void write_body(const ptx_body *body, const binding *bindings, const char
     }
 }
 
+/* A driver takes the cubins of a later minor release of NVRTC, but not its PTX, which is marked with the
+ * newest version whatever it uses. The assembler still refuses any instruction that it does not know. */
+static void write_version(const ptx *code, const char **done, FILE *out) {
+    /* PTX 8.0 came with CUDA 12.0, and CUDA 12.6 brought no new one. */
+    int major = driver.major - 4, minor = driver.minor - (driver.major == 12 && driver.minor >= 6);
+    char *end = NULL;
+    if (strtol(code->version.start, &end, 10) != major || *end != '.' || strtol(end + 1, NULL, 10) <= minor)
+        return;
+    write_without(done, code->version.start, code->version.start + code->version.length, out);
+    fprintf(out, "%d.%d", major, minor);
+}
+
 static weft_status write_bound(const ptx *code, const binding *bindings, char **out) {
     writer stream;
     TRY(writer_open(&stream));
     const char *done = code->text;
+    write_version(code, &done, stream.file);
     const ptx_variable *variable = code->variables;
     for (const ptx_body *body = code->bodies; body || variable;) {
         if (variable && (!body || variable->start < body->start)) {

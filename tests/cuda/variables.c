@@ -36,6 +36,7 @@ static void each_variable_stays_with_the_first_module_that_uses_it(void) {
     CHECK_OK(weft_program_build(self.device, WEFT_CUDA_C, counters, NULL, &program));
     get(program, "bump<1>");
     CHECK(is_bound("count", 1) && is_bound("_ZZ4nextvE5calls", 1) && !is_bound("late", 1));
+    CHECK(!strstr(stand_in.loaded, ".version 9.") || strstr(stand_in.loaded, ".version 9.0"));
     CHECK(strstr(stand_in.loaded, "second = 0x7f0000001000+4"));
     get(program, "bump<2>");
     CHECK(is_bound("count", 1) && is_bound("pair", 1) && is_bound("late", 2) && is_bound("second", 2));
