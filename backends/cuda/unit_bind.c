@@ -14,8 +14,8 @@ typedef struct binding {
 /* Strings, tables and virtual tables that the compiler made. Nothing writes them, and one name may mean
  * different ones in two modules. */
 static bool is_compilers(ptx_token name) {
-    static const char *const prefixes[] = {"$",         "_$_",  "__unnamed_", "__const_$",
-                                           "__cudart_", "_ZTV", "_ZTT",       "_ZTC"};
+    static const char *const prefixes[] = {"$str",      "weft_$_", "_$_",  "__unnamed_", "__const_$",
+                                           "__cudart_", "_ZTV",    "_ZTT", "_ZTC"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
         if (strncmp(name.start, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
