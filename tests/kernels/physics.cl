@@ -60,6 +60,7 @@ __kernel void by_value(char tiny, material surface, short small, float3 directio
                        __global float *real) {
     whole[0] = tiny;
     whole[1] = surface.tag;
+#pragma unroll
     for (int k = 0; k < 3; k++)
         whole[2 + k] = surface.counts[(k + get_global_id(0)) % 3];
     whole[5] = surface.total;

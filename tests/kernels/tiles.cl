@@ -26,7 +26,6 @@ kernel void multiply(int m, int n, int k, const global float *a, const global fl
         a_tile[y][x] = element(a, m, k, row, start + x);
         b_tile[y][x] = element(b, k, n, start + y, col);
         barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 2
         for (int j = 0; j < side; j++)
             sum = mad(a_tile[y][j], b_tile[j][x], sum);
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -64,7 +64,8 @@ endforeach
 
 # By subject, since Oclgrind cannot take calls from several threads.
 foreach shape : ['cpu', 'gpu']
-  foreach subject : ['copy', 'convert', 'add', 'scan', 'reduce', 'matmul', 'gemm', 'half']
+  foreach subject : ['copy', 'convert', 'add', 'scan', 'reduce', 'matmul', 'gemm', 'half', 'cl-launch', 'expression-for',
+    'expression-aggregate']
     test('oclgrind-@0@-@1@'.format(shape, subject), under_oclgrind,
       args: [oclgrind.full_path(), suite, 'opencl', '--size', 'tiny', '--only', subject + '/'],
       env: {'WEFT_OPENCL_KERNELS': shape},

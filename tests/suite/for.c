@@ -124,8 +124,10 @@ const check_case for_cases[] = {
     CASE(counts_around_powers_of_two),
     CASE(every_mix_of_offsets),
     CASE(random_strides_placements_and_overlaps),
-    CASE(a_count_past_32_bits),
     CASE(every_type_as_view_and_value),
     CASE(one_text_with_other_types_and_another_text_in_its_place),
     {0},
 };
+
+/* Apart, because a simulator runs the others and must skip none. */
+const check_case vast_cases[] = {CASE(a_count_past_32_bits), {0}};

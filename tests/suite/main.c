@@ -62,6 +62,7 @@ static const struct {
     {"cu-source", source_cases, SUITE_TINY, WEFT_FEATURE_CUDA_C},
     {"ptx", ptx_cases, SUITE_TINY, WEFT_FEATURE_PTX},
     {"expression-for", for_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
+    {"expression-vast", vast_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
     {"expression-body", body_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
     {"expression-aggregate", aggregate_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},
     {"expression-sharing", expression_sharing_cases, SUITE_TINY, WEFT_FEATURE_EXPRESSIONS},

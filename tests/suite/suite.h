@@ -61,7 +61,7 @@ extern const check_case device_cases[], copy_cases[], convert_cases[], add_cases
 
 /* For the user's own kernels. Those of launch, sharing, misuse and source run once in each C language. */
 extern const check_case cl_numeric_cases[], cl_local_cases[], cl_language_cases[], cu_language_cases[],
-    ptx_cases[], launch_cases[], sharing_cases[], misuse_cases[], source_cases[], for_cases[], body_cases[],
-    aggregate_cases[], expression_sharing_cases[], mistake_cases[], lack_cases[];
+    ptx_cases[], launch_cases[], sharing_cases[], misuse_cases[], source_cases[], for_cases[], vast_cases[],
+    body_cases[], aggregate_cases[], expression_sharing_cases[], mistake_cases[], lack_cases[];
 
 #endif

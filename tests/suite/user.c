@@ -110,7 +110,7 @@ void user_launch(weft_kernel *kernel, weft_range range, const weft_arg *args, si
 
 void user_for(size_t count, const char *names, const char *body, const weft_arg *args, size_t arg_count) {
     scene_upload("weft_for", NULL, 0);
-    check_context("weft_for of %zu with %s: %s", count, names, body);
+    check_context("weft_for of %zu with %s: %.400s", count, names, body);
     CHECK_OK(weft_for(suite.queue, count, names, body, args, arg_count));
 }
 
