@@ -99,13 +99,18 @@ static char *read_unmarked(const char *path) {
     return text;
 }
 
+/* An #include has no escapes, but it has two kinds of quotes. */
+static bool can_be_included(const char *path) {
+    return !strchr(path, '\n') && !(strchr(path, '"') && strchr(path, '>'));
+}
+
 /* Gives the name under which the file is held, or NULL for one that is left to NVRTC. */
 static weft_status hold(cuda_c_headers *self, const char *path, const char **name) {
     char *real = realpath(path, NULL), *text = NULL;
     for (size_t i = 0; real && i < self->count && !*name; i++)
         if (strcmp(self->names[i], real) == 0)
             *name = self->names[i];
-    if (!real || *name || strpbrk(real, "\"\n") || !(text = read_unmarked(real))) {
+    if (!real || *name || !can_be_included(real) || !(text = read_unmarked(real))) {
         free(real);
         return WEFT_OK;
     }
@@ -143,7 +148,7 @@ static weft_status write_redirected(cuda_c_headers *self, const weft_source *sou
         free(path);
         TRY(status);
         if (name && open + length + 1 < end) {
-            fprintf(out, "#include \"%s\"", name);
+            fprintf(out, strchr(name, '"') ? "#include <%s>" : "#include \"%s\"", name);
             line = open + length + 2;
         }
         fwrite(line, 1, (size_t)(end - line), out);

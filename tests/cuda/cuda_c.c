@@ -98,18 +98,18 @@ static void the_toolkits_headers_agree_with_the_stand_ins(void) {
 
 static void includes_resolve_in_order_however_they_were_saved(void) {
     gpu self = gpu_open_with(WEFT_FEATURE_CUDA_C);
-    CHECK(mkdir(scratch_path("sub"), 0700) == 0 && mkdir(scratch_path("more"), 0700) == 0);
+    CHECK(mkdir(scratch_path("sub"), 0700) == 0 && mkdir(scratch_path("\"more\""), 0700) == 0);
     scratch_write("sub/a.h",
                   "\xEF\xBB\xBF#pragma once\r\n// \xC3\xA9\r\n# include \"b.h\"\r\nenum { A = 1 };");
     scratch_write("sub/b.h", "\xEF\xBB\xBF#include \"a.h\"\n#define B \\\r\n 2 // \xE9\r\n");
     scratch_write("b.h", "#error not the nearest");
     scratch_write("time.h", "enum { C = 3 };");
-    scratch_write("more/time.h", "#error not the first");
-    scratch_write("more/d.h",
+    scratch_write("\"more\"/time.h", "#error not the first");
+    scratch_write("\"more\"/d.h",
                   "\xEF\xBB\xBF#include <sub/a.h>\nenum { D = 4 };\n#ifdef BAD\n#error here\n#endif");
     const char *path = scratch_write("k.cu", "#include \"sub/a.h\"\n#include \"time.h\"\n#include <d.h>\n"
                                              "static_assert(A + B + C + D == 10, \"\");");
-    const char *more = scratch_path("more");
+    const char *more = scratch_path("\"more\"");
     weft_program *program;
     CHECK_OK(weft_program_load(self.device, path, LIST("-I", more), &program));
     weft_program_release(program);
