@@ -8,80 +8,6 @@
 #include "backends/cuda/opencl_c_text.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-#define LIBCLC "nvptx64--nvidiacl.bc"
-#define PACKAGES "clang and libclc of one version, 14 or newer (on Debian 12, clang-15 and libclc-15)"
-
-enum { OLDEST_CLANG = 14, NEWEST_CLANG_NAME = 26 };
-
-static weft_status find(const char *name, weft_file_kind kind, clang_file *file) {
-    return host->file_find(name, kind, &file->path, &file->stamp);
-}
-
-/* A clang reads the libclc of any older one, so the newest is the likeliest to work. */
-static weft_status find_program(clang_file *file) {
-    for (int version = NEWEST_CLANG_NAME; version >= OLDEST_CLANG; version--) {
-        char name[24];
-        snprintf(name, sizeof name, "clang-%d", version);
-        weft_status status = find(name, WEFT_FILE_PROGRAM, file);
-        if (status != WEFT_NOT_FOUND)
-            return status;
-    }
-    return find("clang", WEFT_FILE_PROGRAM, file);
-}
-
-static weft_status find_libclc(clang_file *file) {
-    static const char *const places[] = {"/usr/lib/clc/" LIBCLC, "/usr/lib64/clc/" LIBCLC,
-                                         "/usr/share/clc/" LIBCLC, "/usr/local/share/clc/" LIBCLC};
-    weft_status status = WEFT_NOT_FOUND;
-    for (size_t i = 0; i < COUNT(places) && status == WEFT_NOT_FOUND; i++)
-        status = find(places[i], WEFT_FILE_DATA, file);
-    return status;
-}
-
-static const struct tool {
-    const char *name, *variable, *wanted, *advice_if_named;
-    weft_file_kind kind;
-    weft_status (*search)(clang_file *file);
-} program = {"clang",           "WEFT_CLANG", "a clang program", "for OpenCL C, correct or unset $WEFT_CLANG",
-             WEFT_FILE_PROGRAM, find_program},
-  libclc = {
-      "libclc",       "WEFT_LIBCLC", "libclc's file " LIBCLC, "for OpenCL C, correct or unset $WEFT_LIBCLC",
-      WEFT_FILE_DATA, find_libclc};
-
-static weft_status find_tool(const struct tool *tool, clang_file *file, const char **advice) {
-    const char *named = secure_getenv(tool->variable);
-    bool is_named = named && *named;
-    weft_status status = is_named ? find(named, tool->kind, file) : tool->search(file);
-    if (status != WEFT_NOT_FOUND)
-        return status;
-    if (is_named) {
-        *advice = tool->advice_if_named;
-        return host->fail(
-            WEFT_UNSUPPORTED,
-            "OpenCL C on cuda needs %s, but $%s is \"%s\", which is not %s; correct or unset it, "
-            "and if need be install " PACKAGES,
-            tool->name, tool->variable, named, tool->wanted);
-    }
-    *advice = "for OpenCL C, install clang and libclc";
-    return host->fail(WEFT_UNSUPPORTED,
-                      "OpenCL C on cuda needs %s, which was not found; install " PACKAGES
-                      ", or set $%s to %s, or use opencl",
-                      tool->name, tool->variable, tool->wanted);
-}
-
-weft_status clang_find(clang_tools *tools, const char **advice) {
-    *tools = (clang_tools){0};
-    *advice = NULL;
-    TRY(find_tool(&program, &tools->program, advice));
-    return find_tool(&libclc, &tools->libclc, advice);
-}
-
-void clang_forget(clang_tools *tools) {
-    free(tools->program.path);
-    free(tools->program.stamp);
-    free(tools->libclc.path);
-    free(tools->libclc.stamp);
-}
 
 int clang_architecture(int architecture) {
     static const int known[] = {86, 80, 75, 70, 61, 60, 52};
@@ -98,12 +24,34 @@ static size_t length_of(const char *const *list) {
     return length;
 }
 
+/* Clang reads the source from its input, so to it a header beside the source is "./name". */
+static weft_status fail_with_log(const weft_source *source, const char *log) {
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *out = open_memstream(&text, &bytes);
+    if (!out)
+        return text_out_of_memory();
+    for (const char *line = log, *end = NULL; *line; line = end) {
+        end = strchrnul(line, '\n');
+        end += *end == '\n';
+        const char *includer = text_after(line, "In file included from "), *path = includer ? includer : line;
+        if (text_after(path, "./") && !text_after(text_after(path, source->name), ":")) {
+            fprintf(out, "%.*s%s", (int)(path - line), line, source->folders[0]);
+            line = path + 1;
+        }
+        fwrite(line, 1, (size_t)(end - line), out);
+    }
+    TRY(text_close(out, WEFT_OK, &text));
+    weft_status status = host->fail(WEFT_COMPILE_FAILED, "%s does not compile:\n%s", source->name, text);
+    free(text);
+    return status;
+}
+
 static weft_status failure(const clang_tools *tools, const weft_source *source, const char *log) {
-    /* LLVM ends a complaint about bitcode with the versions of its writer and its reader. */
     if (strstr(log, tools->libclc.path) && strstr(log, "cannot open file"))
         return host->fail(WEFT_UNSUPPORTED,
-                          "%s cannot read %s, which must be libclc's " LIBCLC
-                          " and no newer than clang; install " PACKAGES
+                          "%s cannot read %s, which must be libclc's " CLANG_LIBCLC
+                          " and no newer than clang; install " CLANG_PACKAGES
                           ", or name others in $WEFT_CLANG and $WEFT_LIBCLC:\n%s",
                           tools->program.path, tools->libclc.path, log);
     if (!*log)
@@ -112,15 +60,14 @@ static weft_status failure(const clang_tools *tools, const weft_source *source, 
             "%s gave no output and no message for %s; see that it is a working clang, or name one "
             "in $WEFT_CLANG",
             tools->program.path, source->name);
-    return host->fail(WEFT_COMPILE_FAILED, "%s does not compile:\n%s", source->name, log);
+    return fail_with_log(source, log);
 }
 
 static weft_status run(const clang_tools *tools, const weft_source *source, int architecture,
                        const char *const *options, const char *input, char **out) {
     char march[24];
     snprintf(march, sizeof march, "-march=sm_%d", architecture);
-    /* Where clang finds a CUDA toolkit it writes that toolkit's PTX version, which the driver may not take.
-     */
+    /* Where clang finds a CUDA toolkit it writes its PTX version, which the driver may not take. */
     // clang-format off
     const char *common[] = {
         tools->program.path, "--target=nvptx64-unknown-nvidiacl", march,

@@ -4,6 +4,9 @@
 
 #include <weft/backend.h>
 
+#define CLANG_LIBCLC "nvptx64--nvidiacl.bc"
+#define CLANG_PACKAGES "clang and libclc of one version, 14 or newer (on Debian 12, clang-15 and libclc-15)"
+
 typedef struct clang_file {
     char *path, *stamp;
 } clang_file;

@@ -34,6 +34,7 @@ opencl_c_step_sources = files(
 cuda_sources = opencl_c_step_sources + files(
   'add.c',
   'clang.c',
+  'clang_find.c',
   'compile.c',
   'convert.c',
   'copy.c',

@@ -129,6 +129,8 @@ static void a_built_in_that_only_a_header_calls_is_supplied(void) {
 static void errors_name_their_cause(void) {
     CHECK_FAILS(compile("\n\n__kernel void k(void) { oops; }", OPTIONS("-DA=1")), WEFT_COMPILE_FAILED,
                 "my kernel.cl:3:", "oops");
+    write_file("faulty.h", "\nint faulty = ;");
+    CHECK_FAILS(compile("#include \"faulty.h\"", NULL), WEFT_COMPILE_FAILED, "\n/tmp/", "/faulty.h:2:");
     CHECK_FAILS(compile("int absent(void);\n__kernel void k(__global int *p) { *p = absent(); }", NULL),
                 WEFT_COMPILE_FAILED, "absent", "defined nowhere");
     CHECK_FAILS(
