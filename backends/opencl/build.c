@@ -64,16 +64,14 @@ static void entry_store(const weft_backend_device *device, const build_request *
 static weft_status entry_make(weft_backend_device *device, const build_request *request,
                               const char *const *identity, cl_program *out, signature_list *signatures) {
     cl_program program = NULL;
-    weft_status status = compile_run(device, request, NULL, &program);
-    if (status)
-        return status;
-    if (request->source)
-        status = signatures_query(program, signatures);
+    weft_status status = request->describes ? describe_run(device, request, &program, signatures)
+                                            : compile_run(device, request, NULL, &program);
     if (!status)
         status = probe_run(device, request, signatures);
     if (status) {
         signatures_release(signatures);
-        cl.ReleaseProgram(program);
+        if (program)
+            cl.ReleaseProgram(program);
         return status;
     }
     entry_store(device, request, identity, program, signatures);

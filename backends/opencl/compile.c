@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The caller frees the result, which is NULL without memory. */
 static char *log_get(weft_backend_device *device, cl_program program) {
@@ -32,6 +33,9 @@ static weft_status compile_fail(weft_backend_device *device, const build_request
                    "opencl: clBuildProgram failed with %s (%d) on %s; update the OpenCL driver, or choose "
                    "another device. Its log:\n%s",
                    driver_error_name(code), code, request->name, log);
+    else if (request->describes && strstr(log, "ptxas") && strstr(log, "Parsing error"))
+        status = host->fail(WEFT_UNSUPPORTED, "opencl: the driver cannot describe the kernels of %s:\n%s",
+                            request->name, log);
     else if (code == CL_INVALID_BUILD_OPTIONS)
         host->fail(status, "opencl: the driver refuses one of the options \"%s\" for %s; leave it out\n%s",
                    request->options, request->name, log);
@@ -54,7 +58,8 @@ static weft_status texts_compile(weft_backend_device *device, const build_reques
         texts[count++] = ending;
 
     char *options = NULL;
-    if (asprintf(&options, "%s%s", request->options, headers->options ? headers->options : "") < 0)
+    if (asprintf(&options, "%s%s%s", request->options, request->describes ? " -cl-kernel-arg-info" : "",
+                 headers->options ? headers->options : "") < 0)
         return memory_lack("a build's options");
     cl_int code = CL_SUCCESS;
     cl_program program = cl.CreateProgramWithSource(device->context, count, texts, NULL, &code);

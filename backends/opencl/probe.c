@@ -72,7 +72,9 @@ static weft_status sizes_get(weft_backend_device *device, const build_request *r
     if (!probe)
         return memory_lack("a kernel's parameters");
     cl_program program = NULL;
-    weft_status status = compile_run(device, request, probe, &program);
+    build_request plain = *request;
+    plain.describes = false;
+    weft_status status = compile_run(device, &plain, probe, &program);
     free(probe);
     /* The program itself is sound, so a type that cannot be named there is left for the driver to check. */
     if (status)

@@ -79,15 +79,19 @@ bool signatures_parse(const char *printed, signature_list *out) {
     return false;
 }
 
+void signature_drop_parameters(signature *kernel) {
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        free((char *)kernel->parameters[i].name);
+        free((char *)kernel->parameters[i].type);
+    }
+    kernel->parameter_count = 0;
+}
+
 void signatures_release(signature_list *list) {
     for (size_t k = 0; k < list->count; k++) {
-        signature *kernel = &list->kernels[k];
-        for (size_t i = 0; i < kernel->parameter_count; i++) {
-            free((char *)kernel->parameters[i].name);
-            free((char *)kernel->parameters[i].type);
-        }
-        free(kernel->parameters);
-        free(kernel->name);
+        signature_drop_parameters(&list->kernels[k]);
+        free(list->kernels[k].parameters);
+        free(list->kernels[k].name);
     }
     free(list->kernels);
     *list = (signature_list){0};

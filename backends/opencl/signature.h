@@ -19,15 +19,17 @@ typedef struct signature_list {
     signature *kernels;
 } signature_list;
 
-/* Of a program built with -cl-kernel-arg-info. A value whose type is not built in is left with 0 bytes. The
- * caller releases the list even after a failure. */
-weft_status signatures_query(cl_program program, signature_list *out);
+/* In full, it needs a program built with -cl-kernel-arg-info, and leaves 0 bytes to a value whose type is not
+ * built in. Otherwise the parameters are only counted. The caller releases the list even after a failure. */
+weft_status signatures_query(cl_program program, bool in_full, signature_list *out);
 
 /* The list as a text, for the caller to free; NULL without memory. */
 char *signatures_print(const signature_list *list);
 
 /* False, with an empty list, if signatures_print did not write the text or memory ran out. */
 bool signatures_parse(const char *printed, signature_list *out);
+
+void signature_drop_parameters(signature *kernel);
 
 /* Leaves the list empty. */
 void signatures_release(signature_list *list);

@@ -73,7 +73,7 @@ static weft_status parameter_query(cl_kernel handle, cl_uint index, weft_paramet
     return WEFT_OK;
 }
 
-static weft_status parameters_query(cl_kernel handle, signature *out) {
+static weft_status parameters_query(cl_kernel handle, bool in_full, signature *out) {
     cl_uint count = 0;
     weft_status status = DRIVER_CALL(GetKernelInfo, handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     if (status)
@@ -82,12 +82,12 @@ static weft_status parameters_query(cl_kernel handle, signature *out) {
     if (!out->parameters)
         return memory_lack("a kernel's parameters");
     out->parameter_count = count;
-    for (cl_uint i = 0; i < count && !status; i++)
+    for (cl_uint i = 0; in_full && i < count && !status; i++)
         status = parameter_query(handle, i, &out->parameters[i]);
     return status;
 }
 
-static weft_status kernel_query(cl_program program, const char *name, signature *out) {
+static weft_status kernel_query(cl_program program, const char *name, bool in_full, signature *out) {
     out->name = strdup(name);
     if (!out->name)
         return memory_lack("a kernel's name");
@@ -95,13 +95,13 @@ static weft_status kernel_query(cl_program program, const char *name, signature 
     cl_kernel handle = cl.CreateKernel(program, name, &code);
     if (code != CL_SUCCESS)
         return driver_check("clCreateKernel", code);
-    weft_status status = parameters_query(handle, out);
+    weft_status status = parameters_query(handle, in_full, out);
     cl.ReleaseKernel(handle);
     return status;
 }
 
 /* `names` are parted by semicolons. */
-static weft_status kernels_query(cl_program program, char *names, signature_list *out) {
+static weft_status kernels_query(cl_program program, char *names, bool in_full, signature_list *out) {
     size_t most = 1;
     for (const char *at = names; *at; at++)
         most += *at == ';';
@@ -111,11 +111,11 @@ static weft_status kernels_query(cl_program program, char *names, signature_list
     weft_status status = WEFT_OK;
     char *rest = NULL;
     for (char *name = strtok_r(names, ";", &rest); name && !status; name = strtok_r(NULL, ";", &rest))
-        status = kernel_query(program, name, &out->kernels[out->count++]);
+        status = kernel_query(program, name, in_full, &out->kernels[out->count++]);
     return status;
 }
 
-weft_status signatures_query(cl_program program, signature_list *out) {
+weft_status signatures_query(cl_program program, bool in_full, signature_list *out) {
     *out = (signature_list){0};
     size_t bytes = 0;
     weft_status status = DRIVER_CALL(GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
@@ -126,7 +126,7 @@ weft_status signatures_query(cl_program program, signature_list *out) {
         return memory_lack("a program's kernels");
     status = DRIVER_CALL(GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL);
     if (!status)
-        status = kernels_query(program, names, out);
+        status = kernels_query(program, names, in_full, out);
     free(names);
     return status;
 }

@@ -27,6 +27,7 @@ typedef struct stand_in_platform {
 typedef struct stand_in_state {
     /* -- What a test sets */
     bool lacks_loader, lacks_scratch, has_cache;
+    bool kernel_is_bare; /* it has no parameters unless a macro gives it one, and cannot be described so */
     size_t constant_parameters; /* more of them, after the usual parameters of the user's kernel */
     const char *missing_function;
     stand_in_platform platforms[STAND_IN_MOST];

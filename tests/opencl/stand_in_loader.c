@@ -9,6 +9,9 @@
 
 stand_in_state stand_in;
 
+/* Of the last program that was made from source. */
+static bool is_bare, is_padded;
+
 static cl_int outcome(const char *function) {
     if (++stand_in.calls != stand_in.failing_call)
         return CL_SUCCESS;
@@ -119,17 +122,21 @@ static cl_mem on_CreateBuffer(cl_context context, cl_mem_flags flags, size_t byt
 
 static cl_program on_CreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
                                              const size_t *lengths, cl_int *code) {
+    is_padded = count > 1 && strstr(texts[1], "#define step(");
+    is_bare = stand_in.kernel_is_bare && !is_padded;
     return object_create(__func__, code);
 }
 
 static cl_int on_BuildProgram(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
                               void (*notify)(cl_program, void *), void *user) {
     stand_in.builds++;
-    return outcome(__func__);
+    return is_bare && strstr(options, "-cl-kernel-arg-info") ? CL_BUILD_PROGRAM_FAILURE : outcome(__func__);
 }
 
 static cl_int on_GetProgramBuildInfo(cl_program program, cl_device_id id, cl_program_build_info name, QUERY) {
-    return ANSWER_TEXT("the compiler's log");
+    const char *log = is_bare ? "ptxas application ptx input, line 9; fatal   : Parsing error near '}'"
+                              : "the compiler's log";
+    return ANSWER_TEXT(log);
 }
 
 static cl_int on_GetProgramInfo(cl_program program, cl_program_info name, QUERY) {
@@ -151,7 +158,8 @@ static cl_program on_CreateProgramWithBinary(cl_context context, cl_uint count, 
 }
 
 static cl_int on_GetKernelInfo(cl_kernel kernel, cl_kernel_info name, QUERY) {
-    return ANSWER_OR_FAIL(ANSWER(cl_uint, (cl_uint)(STAND_IN_PARAMETERS + stand_in.constant_parameters)));
+    size_t count = stand_in.kernel_is_bare ? is_padded : STAND_IN_PARAMETERS + stand_in.constant_parameters;
+    return ANSWER_OR_FAIL(ANSWER(cl_uint, (cl_uint)count));
 }
 
 static cl_int on_GetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, QUERY) {

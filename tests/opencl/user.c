@@ -140,6 +140,14 @@ static void too_many_constants_and_other_languages_are_refused(void **state) {
     assert_mentions(stand_in.message, "9 __constant parameters");
 }
 
+static void a_kernel_without_parameters_builds_where_it_cannot_be_described(void **state) {
+    (void)state;
+    stand_in.kernel_is_bare = true;
+    assert_int_equal(kernel_open(), WEFT_OK);
+    assert_int_equal(stand_in.builds, 3);
+    assert_int_equal(facts->parameter_count, 0);
+}
+
 static void facts_check(void) {
     assert_int_equal(kernel_open(), WEFT_OK);
     assert_int_equal(facts->offset_alignment, 128);
@@ -213,6 +221,7 @@ int main(void) {
         ON_GPU(a_range_whose_ids_could_wrap_is_refused),
         ON_GPU(nvidia_may_run_a_larger_group_than_it_states),
         ON_GPU(too_many_constants_and_other_languages_are_refused),
+        ON_GPU(a_kernel_without_parameters_builds_where_it_cannot_be_described),
         ON_GPU(a_cached_binary_is_used_unless_it_is_refused),
         ON_GPU(pocl_is_asked_for_no_binary_while_it_keeps_its_own),
         ON_GPU(each_failing_call_is_named_and_leaks_nothing),
