@@ -134,7 +134,7 @@ static void a_log_has_the_users_file_and_line(void) {
     folder_write("my work/faulty.h", folder_text("\n\n\n\n\n\n%s\n", broken));
     EXPECT_FAILS(weft_program_load(suite.device, write_source("my work/outer", "#include \"faulty.h\"\n"),
                                    NULL, &program),
-                 WEFT_COMPILE_FAILED, place("faulty.h", 7), "undeclared_thing");
+                 WEFT_COMPILE_FAILED, place("my work/faulty.h", 7), "undeclared_thing");
     EXPECT_FAILS(weft_program_build(suite.device, suite.language, "\n\n#include \"absent.h\"\n",
                                     LIST("-DA=1"), &program),
                  WEFT_COMPILE_FAILED, place("", 3), "absent.h");
