@@ -128,7 +128,20 @@ weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int
     return status;
 }
 
+/* The IR also names the clang that built libclc, which is no newer. */
+static long writer_version(const char *ir) {
+    long newest = 0;
+    while ((ir = text_past(ir, "clang version "))) {
+        long version = strtol(ir, NULL, 10);
+        newest = version > newest ? version : newest;
+    }
+    return newest;
+}
+
 weft_status clang_to_ptx(const clang_tools *tools, const weft_source *source, int architecture,
                          const char *ir, char **ptx) {
-    return run(tools, source, architecture, (const char *[]){"-x", "ir", "-w", NULL}, ir, ptx);
+    /* From version 20, a loop that LLVM unrolls may count down until it wraps. NVIDIA's assembler (13.0)
+     * unrolls that again into a loop that never ends, so unrolling is left to it alone. */
+    const char *options[] = {"-mllvm", "-unroll-runtime=false", "-x", "ir", "-w", NULL};
+    return run(tools, source, architecture, writer_version(ir) >= 20 ? options : options + 2, ir, ptx);
 }
