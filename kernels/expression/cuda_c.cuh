@@ -18,6 +18,7 @@
 #define __global
 #define __private
 #define __constant const
+#define __asm__ asm
 #define _Bool bool
 #define restrict __restrict__
 

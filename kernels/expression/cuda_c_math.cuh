@@ -3,7 +3,7 @@
 #undef NAN
 #undef HUGE_VAL
 #undef HUGE_VALF
-#define INFINITY __builtin_huge_valf()
+#define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fffffff)
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
@@ -31,22 +31,34 @@
 #define DBL_MIN 0x1p-1022
 #define DBL_EPSILON 0x1p-52
 
-#define WEFT_CONSTANT(name, value)                                                                           \
-    constexpr double M_##name = value;                                                                       \
-    constexpr float M_##name##_F = (float)value;
-WEFT_CONSTANT(E, 2.718281828459045)
-WEFT_CONSTANT(LOG2E, 1.4426950408889634)
-WEFT_CONSTANT(LOG10E, 0.4342944819032518)
-WEFT_CONSTANT(LN2, 0.6931471805599453)
-WEFT_CONSTANT(LN10, 2.302585092994046)
-WEFT_CONSTANT(PI, 3.141592653589793)
-WEFT_CONSTANT(PI_2, 1.5707963267948966)
-WEFT_CONSTANT(PI_4, 0.7853981633974483)
-WEFT_CONSTANT(1_PI, 0.3183098861837907)
-WEFT_CONSTANT(2_PI, 0.6366197723675814)
-WEFT_CONSTANT(2_SQRTPI, 1.1283791670955126)
-WEFT_CONSTANT(SQRT2, 1.4142135623730951)
-WEFT_CONSTANT(SQRT1_2, 0.7071067811865476)
+#ifndef M_PI
+#define M_E 2.718281828459045
+#define M_LOG2E 1.4426950408889634
+#define M_LOG10E 0.4342944819032518
+#define M_LN2 0.6931471805599453
+#define M_LN10 2.302585092994046
+#define M_PI 3.141592653589793
+#define M_PI_2 1.5707963267948966
+#define M_PI_4 0.7853981633974483
+#define M_1_PI 0.3183098861837907
+#define M_2_PI 0.6366197723675814
+#define M_2_SQRTPI 1.1283791670955126
+#define M_SQRT2 1.4142135623730951
+#define M_SQRT1_2 0.7071067811865476
+#endif
+#define M_E_F 2.718281828459045f
+#define M_LOG2E_F 1.4426950408889634f
+#define M_LOG10E_F 0.4342944819032518f
+#define M_LN2_F 0.6931471805599453f
+#define M_LN10_F 2.302585092994046f
+#define M_PI_F 3.141592653589793f
+#define M_PI_2_F 1.5707963267948966f
+#define M_PI_4_F 0.7853981633974483f
+#define M_1_PI_F 0.3183098861837907f
+#define M_2_PI_F 0.6366197723675814f
+#define M_2_SQRTPI_F 1.1283791670955126f
+#define M_SQRT2_F 1.4142135623730951f
+#define M_SQRT1_2_F 0.7071067811865476f
 
 /* Those that CUDA has under the same name, with `f` added for floats. */
 #define WEFT_UNARY(name)                                                                                     \

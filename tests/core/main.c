@@ -15,10 +15,15 @@ static const struct {
     const char *name;
     const check_case *cases;
 } subjects[] = {
-    {"view", view_cases},         {"overlap", overlap_cases},     {"blocking", blocking_cases},
-    {"pool", pool_cases},         {"fault", fault_cases},         {"process", process_cases},
-    {"selector", selector_cases}, {"discovery", discovery_cases}, {"plugin", plugin_cases},
-    {"reuse", reuse_cases},       {"error", error_cases},         {"widen", widen_cases},
+    {"view", view_cases},         {"overlap", overlap_cases},
+    {"blocking", blocking_cases}, {"pool", pool_cases},
+    {"fault", fault_cases},       {"process", process_cases},
+    {"selector", selector_cases}, {"discovery", discovery_cases},
+    {"plugin", plugin_cases},     {"reuse", reuse_cases},
+    {"error", error_cases},       {"widen", widen_cases},
+    {"source", source_cases},     {"cache", cache_cases},
+    {"launch", launch_cases},     {"expression", expression_cases},
+    {"fuzz", fuzz_cases},
 };
 
 static char folder[PATH_MAX];

@@ -8,7 +8,8 @@ libweft_alone = shared_library('weft-alone',
 )
 
 core_tests = executable('weft-core-tests',
-  'main.c', 'rig.c', 'scenario.c',
+  'main.c', 'allocations.c', 'recorder.c', 'rig.c', 'scenario.c',
+  'cache.c', 'expression.c', 'fuzz.c', 'launch.c', 'source.c',
   'blocking.c', 'discovery.c', 'error.c', 'fault.c', 'overlap.c', 'plugin.c', 'pool.c', 'process.c',
   'reuse.c', 'selector.c', 'view.c', 'widen.c',
   link_with: libweft_alone,
