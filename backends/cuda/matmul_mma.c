@@ -1,7 +1,5 @@
 #include "backends/cuda/matmul_mma.h"
 
-#include <stdlib.h>
-
 /* Tensor cores get through about as many bytes of k in a given time whatever the type, so work is counted
  * in bytes of k for one element of a large tile. */
 enum {
@@ -18,14 +16,11 @@ typedef struct plan {
     double time; /* of the busiest multiprocessor, in units of work */
 } plan;
 
-static uint64_t count_tiles(const mma_tiling *tile, const matmul_params *p) {
-    return divide_up(p->m, tile->rows) * divide_up(p->n, tile->cols) * p->axes.count;
-}
-
 /* With k whole, or cut so that the tiles fill the GPU once: whichever is sooner done. */
 static plan plan_tiling(const product *self, const mma_tiling *tile) {
     const matmul_params *p = &self->params;
-    uint64_t units = (uint64_t)self->call->device->limits.units, tiles = count_tiles(tile, p);
+    uint64_t units = (uint64_t)self->call->device->limits.units,
+             tiles = count_tiles(p, tile->rows, tile->cols);
     uint64_t work = p->k * element_bytes(p->element) * (p->element == ELEMENT_SPLIT ? SPLIT_PRODUCTS : 1);
     double area = (double)tile->rows * tile->cols, k_work = (double)work * tile->cost;
     plan best = {tile, 1, (double)divide_up(tiles, units) * area * (k_work + TILE_WORK)};
@@ -42,11 +37,6 @@ static plan plan_tiling(const product *self, const mma_tiling *tile) {
     return best;
 }
 
-/* Whether an operand is best copied in runs along k. Only f64 may lack a unit stride. */
-static bool runs_along_k(int64_t k_stride, int64_t other_stride) {
-    return k_stride == 1 || (other_stride != 1 && llabs(k_stride) < llabs(other_stride));
-}
-
 weft_status mma_submit_best(const product *self, const char *ptx, const mma_tiling *tilings, size_t count) {
     static const char *const layouts[2][2] = {{"mn", "mk"}, {"kn", "kk"}};
     plan best = plan_tiling(self, &tilings[0]);
@@ -58,17 +48,14 @@ weft_status mma_submit_best(const product *self, const char *ptx, const mma_tili
 
     matmul_params p = parts_begin(self, best.parts, tile->depth_bytes / element_bytes(self->params.element));
     const char *layout =
-        layouts[runs_along_k(p.a.col_stride, p.a.row_stride)][runs_along_k(p.b.row_stride, p.b.col_stride)];
+        layouts[is_closer(p.a.col_stride, p.a.row_stride)][is_closer(p.b.row_stride, p.b.col_stride)];
     unsigned planes = p.element == ELEMENT_SPLIT ? SPLIT_PLANES : 1;
     unsigned shared_bytes = tile->stages * planes * (tile->rows + tile->cols) * tile->depth_bytes;
     launch grid = {.kernel = {ptx, tile->stem, layout, (int)shared_bytes},
+                   .blocks = count_tiles(&p, tile->rows, tile->cols) * p.parts,
                    .threads = tile->rows / tile->warp_rows * (tile->cols / tile->warp_cols) * WARP,
                    .shared_bytes = shared_bytes};
-    uint64_t blocks = count_tiles(tile, &p) * p.parts;
-    for (p.first_block = 0; p.first_block < blocks; p.first_block += grid.blocks) {
-        grid.blocks = lesser(blocks - p.first_block, LAUNCH_BLOCKS_MAX);
-        TRY(launch_submit(self->call, &grid, &p));
-    }
+    TRY(launch_in_grids(self->call, grid, &p, false));
     return parts_end(self, &p);
 }
 

@@ -3,6 +3,8 @@
 
 #include "backends/cuda/product.h"
 
+enum { PACKED_TILE = 128 }; /* the usual side of the tiles that packed inputs go to */
+
 /* The workspace that the inputs need to become `element`s fit for tensor cores; 0 if they already are. */
 uint64_t pack_bytes(product self, matmul_element element);
 

@@ -38,13 +38,14 @@ weft_status parts_end(const product *self, const matmul_params *launched) {
     if (launched->parts == 1)
         return WEFT_OK;
     parts_params q = {self->params, launched->c.address, launched->parts, 1};
-    uint64_t count = (uint64_t)launched->c_part_stride;
+    uint64_t count = divide_up((uint64_t)launched->c_part_stride, PARTS_ITEMS);
+    bool early = self->call->device->tier == TIER_SM_90A;
     while (q.lanes < WARP && q.lanes * UINT64_C(4) < q.parts &&
            count * q.lanes < (uint64_t)self->call->device->limits.units * LANES_WANTED)
         q.lanes *= 2;
-    launch grid = {.kernel = {embedded_matmul_parts_sm_50_ptx, "matmul_parts",
-                              launched->c_element == ELEMENT_F64 ? "f64" : "f32", 0},
+    launch grid = {.kernel = {early ? embedded_matmul_parts_sm_90a_ptx : embedded_matmul_parts_sm_50_ptx,
+                              "matmul_parts", element_name(launched->c_element), 0},
                    .blocks = divide_up(count * q.lanes, BLOCK_THREADS),
                    .threads = BLOCK_THREADS};
-    return launch_submit(self->call, &grid, &q);
+    return launch_in_grids(self->call, grid, &q.product, early);
 }

@@ -8,6 +8,30 @@ enum {
     SHORT_ROW_BYTES = 128 /* of a, within which a tile is mostly starting and storing */
 };
 
+/* For the kernel that holds all of k. */
+enum {
+    SHORT_TRAFFIC_MIN = 1 << 19, /* elements read and written, below which the call is most of the time */
+    SHORT_BATCHES_MIN = 512,     /* unless it has this many, each of which another kernel may give a block */
+    SHORT_K = 16,                /* within which writing c is most of it, whatever the shape */
+    SHORT_TINY_K = 64,           /* for a batch with few rows */
+    SHORT_SIDE = 48,             /* with a side and a k about this short, a tile is mostly idle */
+    SHORT_HALF_VOLUME = 16384    /* multiply-adds of one 16-bit matrix, past which tensor cores are faster */
+};
+
+static bool is_short(const product *self) {
+    const matmul_params *p = &self->params;
+    uint64_t side = shorter_side(p);
+    double traffic = count_work(p, 1) * (1 / (double)p->m + 1 / (double)p->n + 1 / (double)p->k);
+    bool is_much = traffic >= SHORT_TRAFFIC_MIN || p->axes.count >= SHORT_BATCHES_MIN;
+    if (side < FEW_ROWS || !is_much || !short_can_take(self))
+        return false;
+    if (p->element != ELEMENT_F32)
+        return p->m * p->n <= SHORT_HALF_VOLUME / p->k;
+    if (p->m <= TINY_SIDE) /* past these, the kernels that share out k are more accurate */
+        return p->k <= (p->axes.count > 1 ? SHORT_TINY_K : SHORT_K);
+    return p->k <= SHORT_K || (side <= SHORT_SIDE && side * p->k <= (uint64_t)SHORT_SIDE * SHORT_SIDE);
+}
+
 static bool is_tiny(const matmul_params *p) {
     return p->m <= TINY_SIDE && p->n <= TINY_SIDE;
 }
@@ -19,7 +43,7 @@ static bool is_stack(const matmul_params *p) {
            (p->n | p->k) % pack == 0;
 }
 
-/* Whether tensor cores can read a 16-bit input where it lies. */
+/* Whether an input's lines are aligned packs, so that tensor cores can read a 16-bit one where it lies. */
 static bool needs_no_packing(const matmul_params *p, const kernel_operand *input, uint64_t rows,
                              uint64_t cols) {
     size_t pack = PACK_BYTES / element_bytes(p->element);
@@ -27,9 +51,23 @@ static bool needs_no_packing(const matmul_params *p, const kernel_operand *input
            has_aligned_lines(p, input, input->row_stride, input->col_stride, cols, pack);
 }
 
+/* However long k is, reading each row of a twice costs less than turning it on its way into a tile. */
+static bool is_narrow(const matmul_params *p) {
+    return p->element == ELEMENT_F32 && p->n == SEVERAL_ROWS && p->a.col_stride == 1 &&
+           p->b.col_stride == 1 && needs_no_packing(p, &p->a, p->m, p->k) &&
+           needs_no_packing(p, &p->b, p->k, p->n);
+}
+
 bool plain_is_best(const product *self) {
     const matmul_params *p = &self->params;
-    uint64_t side = lesser(p->m, p->n);
+    uint64_t side = shorter_side(p);
+    if (side == 1 || is_short(self))
+        return true;
+    /* Hopper's tensor cores take 16-bit inputs however they lie, and outrun multiply-adds even when mostly
+     * idle. */
+    if (p->element <= ELEMENT_BF16 && gather_can_take(self))
+        return longer_side(p) <= SEVERAL_ROWS ||
+               (is_stack(p) && p->k <= SEVERAL_ROWS && p->n <= SEVERAL_ROWS);
     if (side <= FEW_ROWS || is_tiny(p) || is_stack(p))
         return true;
     if (side > SEVERAL_ROWS || p->element == ELEMENT_F64)
@@ -41,16 +79,19 @@ bool plain_is_best(const product *self) {
 
 static weft_status submit_oriented(const product *self) {
     const matmul_params *p = &self->params;
-    /* Only f32 has a tile of few rows. */
-    bool thin = is_tiny(p) || p->m <= (p->element == ELEMENT_F32 ? FEW_ROWS : SEVERAL_ROWS);
+    /* Only f32 has a tile of few rows, which is slow to turn a b that runs along k. */
+    bool has_tile = p->element == ELEMENT_F32 && !thin_reads_packs_of_k(p);
+    bool thin = is_tiny(p) || p->m <= (has_tile ? FEW_ROWS : SEVERAL_ROWS);
     return thin ? thin_submit(self) : tiled_submit(self);
 }
 
 weft_status plain_submit(const product *self) {
     const matmul_params *p = &self->params;
+    if (is_short(self))
+        return short_submit(self);
     if (p->n > TINY_SIDE || is_tiny(p))
         return submit_oriented(self);
-    if (is_stack(p))
+    if (is_stack(p) || is_narrow(p))
         return thin_submit(self);
     product wide = *self;
     wide.params = product_mirrored(&self->params);

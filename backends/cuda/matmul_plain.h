@@ -1,4 +1,4 @@
-/* The two kinds of plain kernel. matmul_plain.c chooses between them. */
+/* The three kinds of plain kernel. matmul_plain.c chooses between them. */
 #ifndef BACKENDS_CUDA_MATMUL_PLAIN_H
 #define BACKENDS_CUDA_MATMUL_PLAIN_H
 
@@ -7,6 +7,13 @@
 /* Either takes any product, and does best if m is the shorter side. */
 weft_status tiled_submit(const product *self);
 weft_status thin_submit(const product *self);
+
+/* Whether both inputs are whole, aligned packs along k, which the thin kernel reads fastest. */
+bool thin_reads_packs_of_k(const matmul_params *p);
+
+/* Holds all of k in shared memory, so it takes only some products. */
+bool short_can_take(const product *self);
+weft_status short_submit(const product *self);
 
 /* Whether an input's lines are contiguous, and each starts on a multiple of `count` elements. `along` is the
  * stride within a line, and `between` that from one of a matrix's `lines` to the next. */
@@ -17,15 +24,6 @@ static inline bool has_aligned_lines(const matmul_params *p, const kernel_operan
     for (int axis = 0; axis < p->axes.rank && p->axes.count > 1; axis++)
         strides |= input->strides[axis];
     return along == 1 && (input->address | (uint64_t)strides * size) % (count * size) == 0;
-}
-
-/* Launches grid.blocks blocks, in as many grids as that takes. `p` is the start of the kernel's argument. */
-static inline weft_status launch_in_grids(const weft_call *call, launch grid, matmul_params *p) {
-    for (uint64_t blocks = grid.blocks; p->first_block < blocks; p->first_block += grid.blocks) {
-        grid.blocks = lesser(blocks - p->first_block, LAUNCH_BLOCKS_MAX);
-        TRY(launch_submit(call, &grid, p));
-    }
-    return WEFT_OK;
 }
 
 #endif

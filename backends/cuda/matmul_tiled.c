@@ -14,7 +14,7 @@ typedef struct tiling {
 #define BASELINE(name) embedded_matmul_plain_##name##_sm_50_ptx
 #define ASYNC(name) embedded_matmul_plain_##name##_sm_80_ptx
 
-enum { TILINGS_MAX = 5 };
+enum { TILINGS_MAX = 6 };
 
 static const tiling tilings[][TILINGS_MAX] = {
     [ELEMENT_F16] = {{"matmul_large", BASELINE(f16), NULL, PLAIN_LARGE, 130, 32},
@@ -25,7 +25,8 @@ static const tiling tilings[][TILINGS_MAX] = {
                      {"matmul_medium", NULL, ASYNC(medium), PLAIN_MEDIUM, 145, 36},
                      {"matmul_deep", NULL, ASYNC(medium), PLAIN_DEEP, 163, 56},
                      {"matmul_small", BASELINE(small), ASYNC(small), PLAIN_SMALL, 185, 52},
-                     {"matmul_flat", BASELINE(small), ASYNC(small), PLAIN_FLAT, 190, 52}},
+                     {"matmul_flat", BASELINE(small), ASYNC(small), PLAIN_FLAT, 190, 52},
+                     {"matmul_wide", NULL, ASYNC(medium), PLAIN_WIDE, 163, 56}},
     [ELEMENT_F64] = {{"matmul_large", BASELINE(f64), NULL, PLAIN_F64_LARGE, 260, 32},
                      {"matmul_small", BASELINE(f64), NULL, PLAIN_F64_SMALL, 400, 52}},
 };
@@ -52,13 +53,9 @@ static unsigned count_threads(const tiling *tile) {
     return tile->rows / tile->thread_rows * (tile->cols / tile->thread_cols) * tile->slices;
 }
 
-static uint64_t count_tiles(const tiling *tile, const matmul_params *p) {
-    return divide_up(p->m, tile->rows) * divide_up(p->n, tile->cols) * p->axes.count;
-}
-
 /* The time that the busiest multiprocessor takes. */
 static double estimate_cycles(const tiling *tile, uint64_t parts, const matmul_params *p, uint64_t units) {
-    uint64_t blocks = divide_up(count_tiles(tile, p) * parts, units);
+    uint64_t blocks = divide_up(count_tiles(p, tile->rows, tile->cols) * parts, units);
     uint64_t k = divide_up(p->k, parts * tile->depth) * tile->depth + tile->overhead;
     double cycles =
         (double)blocks * (double)k * tile->rows * tile->cols / MULTIPLY_ADDS_PER_CYCLE * tile->cost / 100;
@@ -85,7 +82,8 @@ static plan choose_plan(const matmul_params *p, const weft_backend_device *devic
             p->element == ELEMENT_F32 && tile->chain == 0 && p->k > (uint64_t)tile->slices * SHORT_SUM;
         for (uint64_t share = must_fill ? tile->blocks_per_unit : 0; share <= tile->blocks_per_unit;
              share++) {
-            uint64_t parts = lesser(share * units / count_tiles(tile, p), divide_up(p->k, SHORT_SUM));
+            uint64_t parts =
+                lesser(share * units / count_tiles(p, tile->rows, tile->cols), divide_up(p->k, SHORT_SUM));
             parts = parts > 0 ? parts : 1;
             double cycles = estimate_cycles(tile, parts, p, units);
             if (cycles < best.cycles)
@@ -120,9 +118,9 @@ weft_status tiled_submit(const product *self) {
     unsigned shared_bytes = count_shared_bytes(tile, async, sum_bytes);
     launch grid = {.kernel = {async ? tile->async_ptx : tile->baseline_ptx, tile->stem,
                               variants[a_packs][b_packs], (int)shared_bytes},
-                   .blocks = count_tiles(tile, &p) * p.parts,
+                   .blocks = count_tiles(&p, tile->rows, tile->cols) * p.parts,
                    .threads = count_threads(tile),
                    .shared_bytes = shared_bytes};
-    TRY(launch_in_grids(self->call, grid, &p));
+    TRY(launch_in_grids(self->call, grid, &p, false));
     return parts_end(self, &p);
 }

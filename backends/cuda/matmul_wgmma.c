@@ -20,7 +20,8 @@ enum {
     RESULTS_PER_CYCLE = 16,
     TILE_CYCLES = 500,
     PARTS_CYCLES = 5000, /* for the launch that sums them */
-    PARTIALS_PER_CYCLE = 250,
+    PARTIALS_PER_CYCLE = 100,
+    SPLIT_PARTIALS_PER_CYCLE = 250,
     SPLIT_PRODUCTS = 6,
     PART_SLABS_MIN = 4
 };
@@ -43,22 +44,21 @@ static unsigned stage_bytes(const matmul_params *p, const tiling *tile, bool who
     return tile->rows * (whole_a ? SLAB_BYTES : line) + tile->cols * line;
 }
 
-static uint64_t count_tiles(const matmul_params *p, const tiling *tile) {
-    return divide_up(p->m, tile->rows) * divide_up(p->n, tile->cols) * p->axes.count;
-}
-
 /* The time of the busiest multiprocessor, whose slabs wait for either the tensor cores or their loads. */
 static void consider(const matmul_params *p, const tiling *tile, uint64_t parts, uint64_t units, plan *best) {
     uint64_t area = (uint64_t)tile->rows * tile->cols;
-    uint64_t products = p->element == ELEMENT_SPLIT ? SPLIT_PRODUCTS * SPLIT_SLAB_BYTES / 2 : SLAB_BYTES / 2;
-    uint64_t multiplying = area * products / PRODUCTS_PER_CYCLE,
-             loading = stage_bytes(p, tile, false) / LOAD_BYTES_PER_CYCLE;
+    bool split = p->element == ELEMENT_SPLIT;
+    uint64_t products = split ? SPLIT_PRODUCTS * SPLIT_SLAB_BYTES / 2 : SLAB_BYTES / 2;
+    uint64_t bytes = split ? stage_bytes(p, tile, false)
+                           : (lesser(p->m, tile->rows) + lesser(p->n, tile->cols)) * SLAB_BYTES;
+    uint64_t multiplying = area * products / PRODUCTS_PER_CYCLE, loading = bytes / LOAD_BYTES_PER_CYCLE;
     uint64_t slabs = divide_up(divide_up(p->k, slab_depth(p)), parts);
     uint64_t each =
         slabs * (multiplying > loading ? multiplying : loading) + area / RESULTS_PER_CYCLE + TILE_CYCLES;
-    double cycles = (double)divide_up(count_tiles(p, tile) * parts, units) * (double)each;
+    double cycles = (double)divide_up(count_tiles(p, tile->rows, tile->cols) * parts, units) * (double)each;
     if (parts > 1)
-        cycles += PARTS_CYCLES + (double)(parts * p->axes.count * p->m * p->n) / PARTIALS_PER_CYCLE;
+        cycles += PARTS_CYCLES + (double)(parts * p->axes.count * p->m * p->n) /
+                                     (split ? SPLIT_PARTIALS_PER_CYCLE : PARTIALS_PER_CYCLE);
     if (cycles < best->cycles)
         *best = (plan){tile, parts, cycles};
 }
@@ -68,7 +68,7 @@ static plan choose_plan(const matmul_params *p, uint64_t units) {
     for (const tiling *tile = best.tile; tile->name; tile++) {
         consider(p, tile, 1, units, &best);
         /* As many parts as fill the GPU once, twice or three times. */
-        for (uint64_t waves = 1, tiles = count_tiles(p, tile); waves <= 3; waves++) {
+        for (uint64_t waves = 1, tiles = count_tiles(p, tile->rows, tile->cols); waves <= 3; waves++) {
             uint64_t parts = lesser(waves * units / tiles, p->k / slab_depth(p) / PART_SLABS_MIN);
             if (parts > 1)
                 consider(p, tile, parts, units, &best);
@@ -98,18 +98,19 @@ static weft_status encode_map(const product *self, const kernel_axes *axes, tens
     const uint32_t box[] = {t.box[0], t.box[1], t.box[2], 1, 1}, steps[] = {1, 1, 1, 1, 1};
     return DRIVER_CALL(self->call->device, cuTensorMapEncodeTiled, out, type, 5, (void *)t.operand->address,
                        extents, stride_bytes, box, steps, MAP_NO_INTERLEAVE,
-                       box[0] * size == SLAB_BYTES ? MAP_SWIZZLE_128 : MAP_SWIZZLE_64, MAP_FETCH_128,
+                       t.element == ELEMENT_SPLIT ? MAP_SWIZZLE_64 : MAP_SWIZZLE_128, MAP_FETCH_128,
                        MAP_ZERO_FILL);
 }
 
-static weft_status map_input(const product *self, wgmma_params *w, bool is_a, tensor_map *map) {
+static weft_status map_input(const product *self, wgmma_params *w, bool is_a, tensor_map *maps) {
     const matmul_params *p = &w->product;
     const kernel_operand *operand = is_a ? &p->a : &p->b;
     int64_t k_stride = is_a ? operand->col_stride : operand->row_stride;
     int64_t line_stride = is_a ? operand->row_stride : operand->col_stride;
     uint64_t lines = is_a ? p->m : p->n;
     bool along_k = k_stride == 1, split = p->element == ELEMENT_SPLIT;
-    *(is_a ? &w->a : &w->b) = (wgmma_input){along_k, {operand->strides[1] != 0, operand->strides[0] != 0}};
+    wgmma_input *input = is_a ? &w->a : &w->b;
+    *input = (wgmma_input){along_k, {operand->strides[1] != 0, operand->strides[0] != 0}, 0};
     bool whole = is_a && self->whole != WHOLE_NEITHER;
     uint32_t planes = split && !whole ? SPLIT_PLANES : 1;
     tensor t = {operand,
@@ -123,7 +124,19 @@ static weft_status map_input(const product *self, wgmma_params *w, bool is_a, te
                  planes}};
     /* As tf32, the copy engine rounds to nearest what the tensor cores would truncate. */
     unsigned type = whole ? MAP_F32 : p->element == ELEMENT_F32 ? MAP_TF32 : MAP_16_BITS;
-    return encode_map(self, &p->axes, t, type, map);
+    uint32_t edge = split ? 0 : lines % BOX_ROWS, pack = PACK_BYTES / (uint32_t)element_bytes(t.element);
+    bool has_both = edge > 0 && lines > BOX_ROWS;
+    if (has_both)
+        TRY(encode_map(self, &p->axes, t, type, &maps[0]));
+    if (edge > 0) {
+        /* Shorter rows still land a whole swizzle apart. */
+        t.box[along_k] = along_k ? edge : (uint32_t)divide_up(edge, pack) * pack;
+        input->edge_bytes = t.box[along_k] * SLAB_BYTES;
+    }
+    TRY(encode_map(self, &p->axes, t, type, &maps[1]));
+    if (!has_both)
+        maps[0] = maps[1];
+    return WEFT_OK;
 }
 
 /* The copy engine only overwrites, and only rows that start and end on a pack. */
@@ -154,7 +167,7 @@ static launch shape_launch(wgmma_params *w, const tiling *tile, bool whole_a, co
     bool split = p->element == ELEMENT_SPLIT;
     w->down = (uint32_t)divide_up(p->m, tile->rows);
     w->across = (uint32_t)divide_up(p->n, tile->cols);
-    w->items = (uint32_t)(count_tiles(p, tile) * p->parts);
+    w->items = (uint32_t)(count_tiles(p, tile->rows, tile->cols) * p->parts);
 
     /* Two small blocks hide each other's output; with a tile or less for each, a longer ring does more. */
     unsigned units = (unsigned)limits->units, per_unit = w->items > units ? tile->blocks_per_unit : 1;
@@ -192,8 +205,8 @@ weft_status wgmma_submit(const product *self) {
     give_two_batch_axes(&w.product);
     w.tag = self->call->queue->last_tag; /* the one that the other input was split under */
     wgmma_maps maps = {0};
-    TRY(map_input(self, &w, true, &maps.a));
-    TRY(map_input(self, &w, false, &maps.b));
+    TRY(map_input(self, &w, true, maps.a));
+    TRY(map_input(self, &w, false, maps.b));
     TRY(map_output(self, &w, &maps.c));
     launch grid = shape_launch(&w, chosen.tile, whole_a, limits);
     TRY(launch_early(self->call, &grid, (void *[]){&maps, &w}));

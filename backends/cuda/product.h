@@ -2,6 +2,8 @@
 #ifndef BACKENDS_CUDA_PRODUCT_H
 #define BACKENDS_CUDA_PRODUCT_H
 
+#include <stdlib.h>
+
 #include "backends/cuda/launch.h"
 #include "kernels/cuda/product.h"
 
@@ -25,6 +27,34 @@ static inline size_t element_bytes(matmul_element element) {
     return element == ELEMENT_F64 ? 8 : element == ELEMENT_F32 ? 4 : 2;
 }
 
+/* As kernels are named for their inputs. */
+static inline const char *element_name(matmul_element element) {
+    static const char *const names[] = {"f16", "bf16", "f32", "f64", "split"};
+    return names[element];
+}
+
+/* Whether neighbours lie closer along the first stride than along the second. */
+static inline bool is_closer(int64_t stride, int64_t other) {
+    return stride == 1 || (other != 1 && llabs(stride) < llabs(other));
+}
+
+static inline uint64_t shorter_side(const matmul_params *p) {
+    return lesser(p->m, p->n);
+}
+
+static inline uint64_t longer_side(const matmul_params *p) {
+    return p->m > p->n ? p->m : p->n;
+}
+
+static inline uint64_t count_tiles(const matmul_params *p, uint64_t rows, uint64_t cols) {
+    return divide_up(p->m, rows) * divide_up(p->n, cols) * p->axes.count;
+}
+
+/* Multiply-adds, with c rounded up to whole square tiles. */
+static inline double count_work(const matmul_params *p, uint64_t tile) {
+    return (double)count_tiles(p, tile, tile) * (double)(tile * tile) * (double)p->k;
+}
+
 static inline kernel_operand operand_transposed(kernel_operand operand) {
     int64_t row_stride = operand.row_stride;
     operand.row_stride = operand.col_stride;
@@ -43,6 +73,21 @@ static inline matmul_params product_mirrored(const matmul_params *p) {
     mirror.m = p->n;
     mirror.n = p->m;
     return mirror;
+}
+
+/* The same product, mirrored if need be so that c's rows follow its shorter stride. */
+static inline matmul_params product_by_rows(const matmul_params *p) {
+    return is_closer(p->c.col_stride, p->c.row_stride) ? *p : product_mirrored(p);
+}
+
+/* Launches grid.blocks blocks, in as many grids as that takes. `p` is the start of the kernel's argument, and
+ * `early` is as for launch_early. */
+static inline weft_status launch_in_grids(const weft_call *call, launch grid, matmul_params *p, bool early) {
+    for (uint64_t blocks = grid.blocks; p->first_block < blocks; p->first_block += grid.blocks) {
+        grid.blocks = lesser(blocks - p->first_block, LAUNCH_BLOCKS_MAX);
+        TRY(early ? launch_early(call, &grid, (void *[]){p}) : launch_submit(call, &grid, p));
+    }
+    return WEFT_OK;
 }
 
 /* Whether the workspace now has that many bytes. Having no room is no failure. */
@@ -68,6 +113,11 @@ bool plain_is_best(const product *self);
 
 /* f64 on tensor cores, from TIER_SM_80 on, with any strides. */
 weft_status dmma_submit(const product *self);
+
+/* f16, bf16 and split f32 on TIER_SM_90A's tensor cores, with nearly any strides and no packing. */
+bool gather_can_take(const product *self);
+bool gather_beats_packing(const product *self, matmul_element packed);
+weft_status gather_submit(const product *self);
 
 /* The other elements on tensor cores: mma.sync from TIER_SM_80 on, and wgmma on TIER_SM_90A. c may have any
  * strides. There are at most two batch axes, and m, n, k and the count of batches are below 2^30. For a and

@@ -1,4 +1,4 @@
-/* One named wrapper for each of Hopper's barrier, launch and copy-engine instructions. Addresses are of
+/* One named wrapper for each of Hopper's barrier, register and copy-engine instructions. Addresses are of
  * shared memory. */
 #pragma once
 
@@ -6,15 +6,6 @@
 #include "memory.cuh"
 
 #define INSTRUCTION(text, ...) asm volatile(text ::__VA_ARGS__ : "memory")
-
-/* The next kernel on the queue may start; it touches no memory until this one has ended. */
-DEVICE void let_next_kernel_start() {
-    INSTRUCTION("griddepcontrol.launch_dependents;");
-}
-
-DEVICE void await_previous_kernel() {
-    INSTRUCTION("griddepcontrol.wait;");
-}
 
 template <int REGISTERS>
 DEVICE void shrink_registers_to() {
@@ -49,7 +40,7 @@ DEVICE uint32_t swizzled(uint32_t box, uint32_t row, uint32_t byte) {
     return box + row * 128 + (byte ^ row % 8 * 16);
 }
 
-struct Corner {
+struct BoxCorner {
     int at[5];
 };
 
@@ -61,14 +52,14 @@ DEVICE void tensor_prefetch_map(const tensor_map &map) {
 }
 
 /* What lies outside the tensor arrives as zeros, and counts towards the barrier's bytes. */
-DEVICE void tensor_load(uint32_t to, const tensor_map &map, const Corner &corner, uint32_t barrier) {
+DEVICE void tensor_load(uint32_t to, const tensor_map &map, const BoxCorner &corner, uint32_t barrier) {
     INSTRUCTION("cp.async.bulk.tensor.5d.shared::cluster.global.mbarrier::complete_tx::bytes"
                 " [%0], [%1, {%3, %4, %5, %6, %7}], [%2];",
                 "r"(to), "l"(&map), "r"(barrier), CORNER_OPERANDS(corner));
 }
 
 /* What lies outside the tensor is not written. */
-DEVICE void tensor_store(const tensor_map &map, const Corner &corner, uint32_t from) {
+DEVICE void tensor_store(const tensor_map &map, const BoxCorner &corner, uint32_t from) {
     INSTRUCTION("cp.async.bulk.tensor.5d.global.shared::cta.bulk_group [%0, {%2, %3, %4, %5, %6}], [%1];"
                 "cp.async.bulk.commit_group;",
                 "l"(&map), "r"(from), CORNER_OPERANDS(corner));

@@ -12,6 +12,7 @@
 #define PLAIN_MEDIUM 64, 64, 8, 8, 2, 16, 4, 0
 #define PLAIN_DEEP 64, 64, 8, 4, 2, 32, 2, 64
 #define PLAIN_SMALL 32, 32, 8, 4, 4, 32, 4, 64
+#define PLAIN_WIDE 32, 128, 8, 4, 2, 32, 2, 64
 #define PLAIN_FLAT 16, 64, 4, 8, 4, 32, 4, 32
 
 #define PLAIN_F64_LARGE 128, 64, 8, 8, 1, 16, 2, 0

@@ -2,3 +2,4 @@
 #include "matmul_thin.cuh"
 
 THIN_KERNELS(float)
+THIN_KERNEL(several_k, float, THIN_SEVERAL_K)

@@ -40,13 +40,15 @@ typedef struct tensor_map {
 
 /* An input's axes are its contiguous one, its other one, the plane, and two of batches, inner first. */
 typedef struct wgmma_input {
-    uint32_t along_k;  /* the contiguous axis is k */
-    uint32_t moves[2]; /* 0 where it is broadcast over those batches, else 1 */
+    uint32_t along_k;    /* the contiguous axis is k */
+    uint32_t moves[2];   /* 0 where it is broadcast over those batches, else 1 */
+    uint32_t edge_bytes; /* of its last box, if that has fewer lines than the others */
 } wgmma_input;
 
 /* A parameter of their own: once a parameter's address is taken, none of it is read as a constant. */
 typedef struct wgmma_maps {
-    tensor_map a, b, c; /* c has parts in the place of planes */
+    tensor_map a[2], b[2]; /* for whole boxes, and for a last one that has fewer lines */
+    tensor_map c;          /* with parts in the place of planes */
 } wgmma_maps;
 
 typedef struct wgmma_params {

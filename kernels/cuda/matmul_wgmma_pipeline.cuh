@@ -114,30 +114,47 @@ struct Ring {
     }
 };
 
-template <class Tile>
-DEVICE Corner corner_of(const wgmma_input &input, const Item<Tile> &item, int line, int k) {
-    bool along_k = input.along_k;
-    return {along_k ? k : line, along_k ? line : k, 0, input.moves[0] ? item.batch[0] : 0,
-            input.moves[1] ? item.batch[1] : 0};
-}
+/* A tile's rows of a, or its columns of b. The copy engine is slower to make up zeros than to fetch values,
+ * so it is not asked for lines past the edge: the stage keeps what it had there, and nobody stores those
+ * sums. A split takes whole boxes, because its planes lie a box apart and its range must see only real
+ * values. */
+template <class Tile, int COUNT, int BOX, int BOX_BYTES>
+struct Lines {
+    const wgmma_input &input;
+    int first, left;
+
+    DEVICE Lines(const wgmma_input &of, int start, int extent)
+        : input(of), first(start), left(Tile::SPLIT ? COUNT : min(COUNT, extent - start)) {}
+
+    DEVICE uint32_t bytes() const {
+        return left / BOX * BOX_BYTES + (left % BOX ? input.edge_bytes : 0);
+    }
+
+    DEVICE void load(uint32_t to, const tensor_map (&maps)[2], const Item<Tile> &item, int k,
+                     uint32_t full) const {
+#pragma unroll
+        for (int line = 0; line < COUNT; line += BOX, to += BOX_BYTES) {
+            BoxCorner corner = {input.along_k ? k : first + line, input.along_k ? first + line : k, 0,
+                                input.moves[0] ? item.batch[0] : 0, input.moves[1] ? item.batch[1] : 0};
+            if (line < left)
+                tensor_load(to, maps[left - line < BOX], corner, full);
+        }
+    }
+};
 
 template <class Tile>
 DEVICE void produce(const wgmma_maps &maps, const wgmma_params &w, Ring<Tile> ring) {
     Item<Tile>::for_each(w, [&](const Item<Tile> &item) {
+        Lines<Tile, Tile::M, Tile::A_BOX, Tile::A_BOX_BYTES> a(w.a, item.row, w.product.m);
+        Lines<Tile, Tile::N, Tile::BOX, Tile::BOX_BYTES> b(w.b, item.col, w.product.n);
 #pragma unroll 1
         for (int slab = 0; slab < item.slabs; slab++, ring.advance()) {
             int k = item.first_k + slab * Tile::slab_depth(w.product);
             uint32_t full = ring.full(ring.index);
             ring.await_empty();
-            barrier_arrive_expecting(full, Tile::STAGE_BYTES);
-#pragma unroll
-            for (int box = 0; box < Tile::M / Tile::A_BOX; box++)
-                tensor_load(ring.stage() + box * Tile::A_BOX_BYTES, maps.a,
-                            corner_of(w.a, item, item.row + box * Tile::A_BOX, k), full);
-#pragma unroll
-            for (int box = 0; box < Tile::N / Tile::BOX; box++)
-                tensor_load(ring.stage() + Tile::A_BYTES + box * Tile::BOX_BYTES, maps.b,
-                            corner_of(w.b, item, item.col + box * Tile::BOX, k), full);
+            barrier_arrive_expecting(full, a.bytes() + b.bytes());
+            a.load(ring.stage(), maps.a, item, k, full);
+            b.load(ring.stage() + Tile::A_BYTES, maps.b, item, k, full);
         }
     });
 }
@@ -152,8 +169,10 @@ DEVICE void run_pipeline(const wgmma_maps &maps, const wgmma_params &w, Consume 
         barrier_init(ring.empty(threadIdx.x), Tile::WARPS);
         publish_to_copy_engine();
     } else if (threadIdx.x == WARP) {
-        tensor_prefetch_map(maps.a);
-        tensor_prefetch_map(maps.b);
+        for (int edge = 0; edge < (Tile::SPLIT ? 1 : 2); edge++) {
+            tensor_prefetch_map(maps.a[edge]);
+            tensor_prefetch_map(maps.b[edge]);
+        }
     }
     __syncthreads();
     let_next_kernel_start();

@@ -5,18 +5,32 @@
 #include "memory.cuh"
 #include "product.h"
 
-/* Splitting leaves two words for each input: above a tag, its largest biased exponent, and 255 less the
+/* The next kernel on the queue may start, if it was launched early. It touches no memory until this one
+ * has ended. */
+DEVICE void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
+DEVICE void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/* Splitting leaves two numbers for each input: its largest biased exponent, and 255 less the
  * smallest of a value that is not 0. The split product is as good as IEEE's if all of these hold:
  * - no value is Inf or NaN or rounds to Inf, and each one's smallest plane is a normal number;
  * - no sum can overflow, since tensor cores round toward zero there too;
  * - no product is so small that its lesser terms would underflow. */
-DEVICE bool is_splittable(const matmul_params &p) {
+DEVICE bool is_splittable(uint2 a, uint2 b) {
     constexpr int BIAS = 127, LARGEST = 126, SMALLEST = -102, SUM_BITS = 32;
-    const auto &ranges = global<queue_state>(p.state)->ranges;
+    const uint2 ranges[] = {a, b};
     int high[2], low[2];
     for (int i = 0; i < 2; i++) {
-        high[i] = static_cast<int>(ranges[i][0] & 255) - BIAS;
-        low[i] = 255 - static_cast<int>(ranges[i][1] & 255) - BIAS;
+        high[i] = static_cast<int>(ranges[i].x) - BIAS;
+        low[i] = 255 - static_cast<int>(ranges[i].y) - BIAS;
     }
     return max(high[0], high[1]) <= LARGEST && high[0] + high[1] + 2 + SUM_BITS <= LARGEST &&
            min(min(low[0], low[1]), low[0] + low[1]) >= SMALLEST;
@@ -24,7 +38,11 @@ DEVICE bool is_splittable(const matmul_params &p) {
 
 /* Every kernel of a product returns at once if this holds. */
 DEVICE bool is_other_paths_turn(const matmul_params &p) {
-    return p.state != 0 && is_splittable(p) != (p.runs_if_splittable != 0);
+    if (p.state == 0)
+        return false;
+    const auto &words = global<queue_state>(p.state)->ranges; /* with a tag above each number */
+    auto range = [&](int input) { return make_uint2(words[input][0] & 255, words[input][1] & 255); };
+    return is_splittable(range(0), range(1)) != (p.runs_if_splittable != 0);
 }
 
 /* *c = alpha sum + beta *c, rounded once to c's type. */

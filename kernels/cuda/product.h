@@ -35,6 +35,8 @@ typedef struct matmul_params {
     uint64_t first_block; /* a grid holds only 2^31 - 1 */
 } matmul_params;
 
+enum { PARTS_ITEMS = 4 }; /* elements of c for each thread that sums parts */
+
 /* Sums `parts` dense matrices for each of the product's batches, and finishes its c. */
 typedef struct parts_params {
     matmul_params product;

@@ -65,9 +65,74 @@ static void ieee_small_and_short_products_are_not_split(void) {
     multiply(self, WEFT_F32, 4096, 4096, 4096, WEFT_PRECISION_IEEE);
     CHECK(launches_of("split") + launches_of("mma") == 0);
     multiply(self, WEFT_F32, 300, 300, 300, WEFT_PRECISION_DEFAULT);
-    CHECK(launches_of("split") + launches_of("mma") == 0);
+    CHECK(launches_of("split") + launches_of("mma") + launches_of("gather") == 0);
     multiply(self, WEFT_F32, 8192, 8192, 50, WEFT_PRECISION_DEFAULT);
-    CHECK(launches_of("split") + launches_of("mma") == 0);
+    CHECK(launches_of("split") + launches_of("mma") + launches_of("gather") == 0);
+    gpu_close(self);
+}
+
+static void middling_products_need_one_launch_and_no_workspace(void) {
+    gpu self = gpu_open("cuda");
+    multiply(self, WEFT_F32, 600, 600, 151, WEFT_PRECISION_DEFAULT);
+    CHECK_TEXT(stand_in.history, "matmul_gather_f32.sm_90a ");
+    CHECK_EQUAL(stand_in.largest_allocation, 0);
+    multiply(self, WEFT_BF16, 391, 451, 101, WEFT_PRECISION_DEFAULT);
+    CHECK_TEXT(stand_in.history, "matmul_gather_bf16.sm_90a ");
+    CHECK_EQUAL(stand_in.largest_allocation, 0);
+    multiply(self, WEFT_F32, 600, 600, 151, WEFT_PRECISION_IEEE);
+    CHECK_EQUAL(launches_of("gather"), 0);
+    gpu_close(self);
+}
+
+/* A rule that moved these would leave a kernel untested on the GPU. */
+static void the_suites_shapes_reach_their_kernels(void) {
+    static const struct {
+        weft_dtype dtype;
+        size_t m, n, k;
+        const char *kernel;
+    } shapes[] = {
+        {WEFT_F32, 1031, 1031, 1031, "matmul_split_"},
+        {WEFT_F32, 1159, 1159, 1159, "matmul_split_"},
+        {WEFT_F32, 250, 4100, 1030, "matmul_splitting"},
+        {WEFT_F32, 451, 451, 451, "gather_f32"},
+        {WEFT_F32, 600, 600, 600, "gather_f32"},
+        {WEFT_F32, 150, 150, 3001, "gather_f32.sm_90a matmul_parts"},
+        {WEFT_F16, 391, 451, 301, "gather_f16"},
+        {WEFT_BF16, 40000, 16, 32, "gather_bf16"},
+        {WEFT_F32, 1031, 903, 16, "matmul_short"},
+        {WEFT_F32, 7, 50003, 12, "matmul_short"},
+        {WEFT_F32, 22, 5101, 3003, "matmul_wide"},
+        {WEFT_F32, 32, 4096, 4100, "matmul_wide"},
+        {WEFT_F32, 3000, 8, 800, "thin_rows_both"},
+    };
+    stand_in.units = 132; /* an H100's */
+    gpu self = gpu_open("cuda");
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        multiply(self, shapes[i].dtype, shapes[i].m, shapes[i].n, shapes[i].k, WEFT_PRECISION_DEFAULT);
+        CHECK_THAT(launches_of(shapes[i].kernel) == 1, "shape %zu does not reach %s", i, shapes[i].kernel);
+    }
+    gpu_close(self);
+}
+
+static void several_rows_times_a_transposed_matrix_are_one_launch(void) {
+    gpu self = gpu_open("cuda");
+    CHECK_OK(weft_matmul(self.queue, gpu_matrix(self, 0, WEFT_F32, 7, 5200),
+                         weft_transpose(gpu_matrix(self, 1, WEFT_F32, 3001, 5200)),
+                         gpu_matrix(self, 2, WEFT_F32, 7, 3001)));
+    CHECK_TEXT(stand_in.history, "matmul_thin_several_k.sm_50 ");
+    gpu_close(self);
+}
+
+static void many_small_matrices_are_staged_whole(void) {
+    gpu self = gpu_open("cuda");
+    const size_t batch = 30000, of_a[] = {batch, 8, 8}, of_b[] = {batch, 8, 27};
+    for (weft_dtype dtype = WEFT_F16; dtype <= WEFT_F32; dtype++) {
+        stand_in.history[0] = '\0';
+        CHECK_OK(weft_matmul(self.queue, weft_reshape(gpu_matrix(self, 0, dtype, batch * 8, 8), 3, of_a),
+                             weft_reshape(gpu_matrix(self, 1, dtype, batch * 8, 27), 3, of_b),
+                             weft_reshape(gpu_matrix(self, 2, dtype, batch * 8, 27), 3, of_b)));
+        CHECK_TEXT(stand_in.history, "matmul_short.sm_90a ");
+    }
     gpu_close(self);
 }
 
@@ -162,6 +227,10 @@ const check_case product_cases[] = {
     CASE(a_split_takes_half_again_the_inputs_and_has_the_plain_kernel_behind_it),
     CASE(where_c_is_not_read_only_the_smaller_input_is_packed),
     CASE(ieee_small_and_short_products_are_not_split),
+    CASE(middling_products_need_one_launch_and_no_workspace),
+    CASE(the_suites_shapes_reach_their_kernels),
+    CASE(several_rows_times_a_transposed_matrix_are_one_launch),
+    CASE(many_small_matrices_are_staged_whole),
     CASE(only_gpus_that_gain_split),
     CASE(every_type_fits_every_tier),
     CASE(a_large_product_goes_in_panels_that_share_one_capped_workspace),

@@ -17,6 +17,7 @@ enum {
 struct stand_in stand_in = {.version = 12040,
                             .device_count = 1,
                             .pitch_bytes = INT32_MAX,
+                            .units = 40,
                             .function_threads = 1024,
                             .gpus = {{9, 0, 227 << 10}}};
 
@@ -105,7 +106,7 @@ static int attribute(unsigned which, const stand_in_gpu *gpu) {
     case ATTRIBUTE_SHARED_BYTES: return gpu->shared_bytes;
     case ATTRIBUTE_PITCH: return stand_in.pitch_bytes;
     case ATTRIBUTE_COOPERATIVE: return gpu->major >= 6;
-    case ATTRIBUTE_UNITS: return 40;
+    case ATTRIBUTE_UNITS: return stand_in.units;
     default: return 1024;
     }
 }

@@ -18,7 +18,7 @@ typedef struct stand_in_gpu {
 
 extern struct stand_in {
     /* Set by the test */
-    int version, device_count, pitch_bytes;
+    int version, device_count, pitch_bytes, units;
     stand_in_gpu gpus[STAND_IN_DEVICES_MAX];
     const char *failing; /* this function gives `failure`, every time */
     cu_result failure;

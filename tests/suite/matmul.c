@@ -1,5 +1,5 @@
 /* Products of every shape and layout, exact on small integers. Padding is NaN, so reading it shows. */
-#include "product.h"
+#include "tiled.h"
 
 static void sizes_7_11_15_in_every_transpose(void) {
     static const size_t sizes[] = {7, 11, 15}, row_strides[] = {0, 128, 129, 131};
@@ -130,6 +130,111 @@ static void batches(void) {
     }
 }
 
+/* With a random alignment, unless the form has one, and random factors. c's rows may be spaced, and batches
+ * shared or reversed. */
+static void verify_large(product_form form, size_t kind, size_t transposes) {
+    static const size_t aligns[] = {0, 0, 8, 8, 3};
+    static const batch_order orders[] = {BATCH_FORWARD, BATCH_FORWARD, BATCH_SHARED, BATCH_BACKWARD};
+    if (!product_set_kind(&form, kind))
+        return;
+    form.transposes = transposes + (random_one_in(5) ? TRANSPOSE_C : 0);
+    if (form.align == 0) {
+        form.align = RANDOM_ITEM(aligns);
+        form.offset = random_one_in(5);
+    }
+    tiled *p = tiled_begin(form, 67, 71);
+    ptrdiff_t limit = kind == KIND_F32 ? 260 : 3; /* 260 needs a second plane */
+    tiled_draw(&p->a, -limit, limit, 0);
+    tiled_draw(&p->b, -2, 2, 0);
+    p->a.order = RANDOM_ITEM(orders);
+    p->b.order = RANDOM_ITEM(orders);
+    p->spaced = random_one_in(8);
+    product_draw_factors(&p->alpha, &p->beta);
+    tiled_sum();
+    tiled_check();
+}
+
+/* Half of them f32, and the rest the 16-bit kinds in turn. */
+static size_t kind_at(size_t round) {
+    return round % 2 ? KIND_F32 : round / 2 % KIND_TF32;
+}
+
+static size_t rounds_if_big(size_t rounds) {
+    return suite_is_big() ? rounds : suite_scale(2, 4);
+}
+
+static size_t size_if_big(size_t size) {
+    return suite_is_big() ? size : size / suite_scale(200, 8) + 1;
+}
+
+/* As many as make it worth a block's while to take several. */
+static void many_small_matrices(void) {
+    static const size_t sides[] = {4, 5, 8, 12, 16, 23, 27, 32, 48, 64},
+                        depths[] = {1, 3, 8, 12, 27, 32, 47, 64, 128};
+    for (size_t round = 0; round < rounds_if_big(96); round++) {
+        product_form form = {.m = RANDOM_ITEM(sides)};
+        form.n = RANDOM_ITEM(sides);
+        form.k = RANDOM_ITEM(depths);
+        form.batch = size_if_big(2000000 / (form.m * form.n + form.k * (form.m + form.n))) + random_below(7);
+        verify_large(form, kind_at(round), random_below(4));
+    }
+}
+
+static void a_short_k_under_a_large_or_tall_c(void) {
+    static const size_t shapes[][3] = {{1000, 1100, 1}, {1031, 903, 16},  {1200, 68, 13},
+                                       {30001, 24, 64}, {40000, 16, 32},  {7, 50003, 12},
+                                       {48, 20000, 48}, {20003, 12, 128}, {70000, 8, 8}};
+    for (size_t round = 0; round < rounds_if_big(4 * COUNT_OF(shapes)); round++) {
+        const size_t *shape = shapes[round % COUNT_OF(shapes)];
+        product_form form = {.m = size_if_big(shape[0]), .n = size_if_big(shape[1]), .k = shape[2]};
+        form.batch = random_one_in(3) ? 3 : 0;
+        verify_large(form, kind_at(round), random_below(4));
+    }
+}
+
+/* Too small to repay packing. Every size ends a few lines into a tile or a slab, or a few short of one. */
+static void middling_products(void) {
+    static const size_t shapes[][4] = {{197, 197, 80, 16},  {577, 64, 197, 5},   {390, 450, 301, 0},
+                                       {130, 135, 9001, 0}, {24, 2000, 1031, 0}, {1801, 33, 800, 0},
+                                       {64, 48, 64, 700}};
+    for (size_t round = 0; round < rounds_if_big(8 * COUNT_OF(shapes)); round++) {
+        const size_t *shape = shapes[round % COUNT_OF(shapes)];
+        product_form form = {
+            .m = size_if_big(shape[0] + random_below(20)), .k = shape[2], .batch = size_if_big(shape[3])};
+        form.n = size_if_big(shape[1] + random_below(20));
+        form.k += random_below(32);
+        verify_large(form, kind_at(round), random_below(4));
+    }
+}
+
+/* Each in both kinds of type and every transpose while aligned, and then once more in any alignment. */
+static void a_few_rows_or_columns_with_a_long_k(void) {
+    static const size_t shapes[][3] = {{3000, 8, 800},   {1, 4100, 3100}, {22, 5101, 3003},
+                                       {32, 4096, 4100}, {3, 3001, 1001}, {7, 3001, 5200}};
+    for (size_t round = 0; round < rounds_if_big(10 * COUNT_OF(shapes)); round++) {
+        const size_t *shape = shapes[round / 10];
+        size_t turn = round % 10;
+        product_form form = {
+            .m = size_if_big(shape[0]), .n = size_if_big(shape[1]), .k = size_if_big(shape[2])};
+        form.align = turn < 8 ? 8 : 0;
+        verify_large(form, kind_at(turn), turn / 2 % 4);
+    }
+}
+
+/* Tensor cores read these where they lie, and must stop at the edge, however far into a tile that is. */
+static void aligned_inputs_that_end_anywhere(void) {
+    static const size_t starts[] = {0, 0, 64, 128, 192, 1024, 4096};
+    for (size_t round = 0; round < rounds_if_big(100); round++) {
+        product_form form = {.m = RANDOM_ITEM(starts), .align = 8};
+        form.n = size_if_big(RANDOM_ITEM(starts) / (form.m > 1024 ? 16 : 1));
+        form.m = size_if_big(form.m) + 2 + random_below(62);
+        form.n += 2 + random_below(62);
+        form.k = size_if_big(130 + random_below(random_one_in(4) ? 4000 : 400));
+        form.batch = form.m * form.n < 40000 && random_one_in(3) ? 5 : 0;
+        verify_large(form, round % (KIND_TF32 + 1), random_below(4));
+    }
+}
+
 /* The matrix axes, after the last few of the batch's with some of those cut to length 1. */
 static weft_view random_operand(const weft_view *batch, bool is_vector, size_t rows, size_t cols) {
     if (is_vector)
@@ -201,6 +306,11 @@ const check_case matmul_cases[] = {
     CASE(long_and_thin),
     CASE(large_grids),
     CASE(batches),
+    CASE(many_small_matrices),
+    CASE(a_short_k_under_a_large_or_tall_c),
+    CASE(middling_products),
+    CASE(a_few_rows_or_columns_with_a_long_k),
+    CASE(aligned_inputs_that_end_anywhere),
     CASE(random_strides),
     CASE(random_placements),
     CASE(random_overlaps),

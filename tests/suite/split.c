@@ -10,8 +10,15 @@ static product_form form_of(size_t side, size_t k) {
     return form;
 }
 
+/* Large enough to repay splitting the inputs beforehand. */
 static product_form cube(void) {
-    size_t side = suite_is_big() ? (random_one_in(2) ? 1031 : 903) : suite_scale(11, 131);
+    size_t side = suite_is_big() ? (random_one_in(2) ? 1031 : 1159) : suite_scale(11, 131);
+    return form_of(side, side);
+}
+
+/* Large enough only to split them on the way. */
+static product_form small_cube(void) {
+    size_t side = suite_is_big() ? (random_one_in(2) ? 451 : 600) : suite_scale(7, 67);
     return form_of(side, side);
 }
 
@@ -25,16 +32,17 @@ static float random_scaled(int low, int high) {
 static void the_identity_changes_nothing(void) {
     static const int exponents[][3] = {{-30, 30, 0},   {-30, 30, 0},    {-100, 100, 0},
                                        {-126, 127, 0}, {-63, -55, -62}, {-126, -105, 40}};
-    for (size_t round = 0; round < COUNT_OF(exponents); round++) {
-        product_form form = cube();
+    for (size_t round = 0; round < 2 * COUNT_OF(exponents); round++) {
+        const int *range = exponents[round % COUNT_OF(exponents)];
+        product_form form = round < COUNT_OF(exponents) ? cube() : small_cube();
         size_t side = form.k;
         tiled *p = tiled_begin(form, side, side);
         float *other = round % 2 ? p->b.lines : p->a.lines, *identity = round % 2 ? p->a.lines : p->b.lines;
-        float scale = ldexpf(1, exponents[round][2]);
+        float scale = ldexpf(1, range[2]);
         for (size_t i = 0; i < side; i++) {
             identity[i * side + i] = scale;
             for (size_t j = 0; j < side; j++) {
-                other[i * side + j] = random_scaled(exponents[round][0], exponents[round][1]);
+                other[i * side + j] = random_scaled(range[0], range[1]);
                 p->sums[round % 2 ? j * side + i : i * side + j] = (double)other[i * side + j] * scale;
             }
         }
@@ -42,8 +50,8 @@ static void the_identity_changes_nothing(void) {
     }
 }
 
-static void verify_scaled(int a_exponent, int b_exponent, ptrdiff_t low) {
-    tiled *p = tiled_begin(cube(), 7, 5);
+static void verify_scaled(product_form form, int a_exponent, int b_exponent, ptrdiff_t low) {
+    tiled *p = tiled_begin(form, 7, 5);
     tiled_draw(&p->a, low, 3, a_exponent);
     tiled_draw(&p->b, low, 3, b_exponent);
     tiled_sum();
@@ -68,7 +76,7 @@ static void verify_special(product_form form, bool in_a, size_t which, double be
     p->beta = beta;
     tiled_sum();
     tiled_check();
-    verify_scaled(0, 0, -3);
+    verify_scaled(form, 0, 0, -3);
 }
 
 static void one_special_value_gives_what_ieee_gives(void) {
@@ -77,10 +85,19 @@ static void one_special_value_gives_what_ieee_gives(void) {
         verify_special(cube(), (first + round) % 2, round, round < 4 ? -1 : 0);
 }
 
+/* Here each tile, and each part of a long k, may decide for itself whether its values can be split. */
+static void so_does_one_in_a_smaller_product(void) {
+    for (size_t round = 0; round < 2 * COUNT_OF(specials); round++) {
+        product_form form =
+            round % 4 < 2 ? small_cube() : form_of(suite_is_big() ? 150 : 5, suite_is_big() ? 3001 : 70);
+        verify_special(form, round % 2, round / 2, round % 3 ? 0 : -1);
+    }
+}
+
 /* Beside a narrow input, the wide one may be split only as it is multiplied. */
 static void so_does_one_in_either_input_of_a_narrow_product(void) {
     for (size_t round = 0; round < COUNT_OF(specials); round++) {
-        product_form form = form_of(suite_is_big() ? 130 : 5, suite_is_big() ? 1030 : 21);
+        product_form form = form_of(suite_is_big() ? 250 : 5, suite_is_big() ? 1030 : 21);
         *(round / 2 % 2 ? &form.m : &form.n) = suite_is_big() ? 4100 : 17;
         form.align = 4;
         verify_special(form, round % 2, round, 0);
@@ -88,12 +105,15 @@ static void so_does_one_in_either_input_of_a_narrow_product(void) {
 }
 
 static void products_underflow_and_overflow_as_in_ieee(void) {
-    verify_scaled(-70, -72, -3);
-    verify_scaled(-90, -90, -3);
-    verify_scaled(-140, 100, -3);
-    verify_scaled(70, 70, 1);
-    verify_scaled(126, -120, -3);
-    verify_scaled(0, 0, -3);
+    for (size_t round = 0; round < 2; round++) {
+        product_form (*form)(void) = round ? small_cube : cube;
+        verify_scaled(form(), -70, -72, -3);
+        verify_scaled(form(), -90, -90, -3);
+        verify_scaled(form(), -140, 100, -3);
+        verify_scaled(form(), 70, 70, 1);
+        verify_scaled(form(), 126, -120, -3);
+        verify_scaled(form(), 0, 0, -3);
+    }
 }
 
 typedef enum spread { UNIFORM, POSITIVE, WIDE, NORMAL, OPPOSITE, SPREAD_COUNT } spread;
@@ -151,8 +171,10 @@ static void the_error_is_no_more_than_a_plain_sums(void) {
         check_skip("a tiny product has too few roundings to compare");
     for (spread how = UNIFORM; how < SPREAD_COUNT; how++) {
         check_error(how, suite_is_big() ? 2050 : 70, 256, 61);
-        if (suite_is_big())
+        if (suite_is_big()) {
             check_error(how, 2600, 64, 61);
+            check_error(how, 1000, 16, 61);
+        }
         check_error(how, suite_is_big() ? 520 : 70, 4099, 23);
         if (suite_is_big() && how <= WIDE)
             check_error(how, 128, (size_t)1 << 20, 3);
@@ -161,11 +183,12 @@ static void the_error_is_no_more_than_a_plain_sums(void) {
 
 /* In every kind, since a long k under a small c is cut into parts that finish in any order. */
 static void heavy_products_repeat_their_bits(void) {
-    for (size_t round = 0; round < 2 * (size_t)KIND_COUNT; round++) {
-        product_form form = round % 2        ? cube()
+    for (size_t round = 0; round < 3 * (size_t)KIND_COUNT; round++) {
+        product_form form = round % 3 == 1   ? cube()
+                            : round % 3 == 2 ? small_cube()
                             : suite_is_big() ? form_of(264, 16400)
                                              : form_of(9, suite_scale(50, 5000));
-        if (!product_set_kind(&form, round / 2))
+        if (!product_set_kind(&form, round / 3))
             continue;
         tiled *p = tiled_begin(form, 7, 7);
         draw_values(p, UNIFORM);
@@ -186,6 +209,7 @@ static void heavy_products_repeat_their_bits(void) {
 const check_case split_cases[] = {
     CASE(the_identity_changes_nothing),
     CASE(one_special_value_gives_what_ieee_gives),
+    CASE(so_does_one_in_a_smaller_product),
     CASE(so_does_one_in_either_input_of_a_narrow_product),
     CASE(products_underflow_and_overflow_as_in_ieee),
     CASE(the_error_is_no_more_than_a_plain_sums),
