@@ -3,10 +3,29 @@
 #include <string.h>
 
 #include "check.h"
+#include "dtype.h"
 #include "error.h"
 
+/* These two set only the members that the kind uses: clearing the rest would cost as much as the rest of a
+ * launch's checks. */
 static weft_arg of_view(arg_kind kind, const weft_view *view) {
-    return (arg){.kind = kind, .dtype = view->dtype, .view = *view}.opaque;
+    weft_arg out;
+    arg *self = (arg *)&out;
+    memcpy(&self->view, view, sizeof *view);
+    self->kind = kind;
+    self->dtype = view->dtype;
+    return out;
+}
+
+static weft_arg of_bytes(arg_kind kind, weft_dtype dtype, size_t bytes, const void *address, uint64_t value) {
+    weft_arg out;
+    arg *self = (arg *)&out;
+    self->kind = kind;
+    self->dtype = dtype;
+    self->bytes = bytes;
+    self->address = address;
+    self->value = value;
+    return out;
 }
 
 weft_arg weft_in(weft_view view) {
@@ -22,18 +41,23 @@ weft_arg weft_out(weft_view view) {
 }
 
 weft_arg weft_value(const void *value, weft_dtype dtype) {
-    arg self = {.kind = ARG_VALUE, .dtype = dtype, .bytes = weft_dtype_size(dtype), .address = value};
-    if (value)
-        memcpy(&self.value, value, self.bytes);
-    return self.opaque;
+    uint64_t copy = 0;
+    switch (value ? dtype_size(dtype) : 0) {
+    case 1: memcpy(&copy, value, 1); break;
+    case 2: memcpy(&copy, value, 2); break;
+    case 4: memcpy(&copy, value, 4); break;
+    case 8: memcpy(&copy, value, 8); break;
+    default: break;
+    }
+    return of_bytes(ARG_VALUE, dtype, dtype_size(dtype), value, copy);
 }
 
 weft_arg weft_bytes(const void *value, size_t bytes) {
-    return (arg){.kind = ARG_BYTES, .bytes = bytes, .address = value}.opaque;
+    return of_bytes(ARG_BYTES, 0, bytes, value, 0);
 }
 
 weft_arg weft_local(size_t bytes) {
-    return (arg){.kind = ARG_LOCAL, .bytes = bytes}.opaque;
+    return of_bytes(ARG_LOCAL, 0, bytes, NULL, 0);
 }
 
 const char *arg_maker(const arg *self) {

@@ -7,6 +7,8 @@
 /* Far from 0, so that memory which was never set is unlikely to pass for an argument. */
 typedef enum arg_kind { ARG_IN = 0x77656601, ARG_INOUT, ARG_OUT, ARG_VALUE, ARG_BYTES, ARG_LOCAL } arg_kind;
 
+#define ARG_BIT(kind) (1u << ((kind)-ARG_IN))
+
 typedef struct __attribute__((may_alias)) arg {
     union {
         struct {
@@ -28,6 +30,11 @@ static inline bool arg_is_view(const arg *self) {
 
 static inline bool arg_is_written(const arg *self) {
     return self->kind == ARG_INOUT || self->kind == ARG_OUT;
+}
+
+/* The bytes of a weft_value or a weft_bytes. */
+static inline const void *arg_value(const arg *self) {
+    return self->kind == ARG_VALUE ? &self->value : self->address;
 }
 
 /* "weft_in", and so on. */

@@ -22,12 +22,13 @@ static weft_status find_twin(binding_list *self, size_t i) {
     for (size_t j = 0; j < i; j++) {
         if (!arg_is_written(&self->args[j]) || !may_share(self, i, j))
             continue;
-        if (!is_same(&self->args[i].view, &self->args[j].view))
-            return FAIL(
-                WEFT_INVALID_ARGUMENT,
-                "args[%zu] and args[%zu] are both written, and overlap; pass views that share nothing, "
-                "or one that covers both",
-                j, i);
+        if (!is_same(&self->args[i].view, &self->args[j].view)) {
+            self->refused = i;
+            return FAIL(WEFT_INVALID_ARGUMENT,
+                        "it overlaps args[%zu], and both are written; pass views that share nothing, or one "
+                        "that covers both",
+                        j);
+        }
         later->original = j;
         self->bindings[j].is_copied |= later->is_copied;
         self->bindings[j].is_read |= later->is_read;
@@ -99,9 +100,8 @@ weft_status binding_begin(const binding_list *self, weft_queue *queue, weft_argu
         if (given->kind == ARG_LOCAL)
             out[i] = (weft_argument){.kind = WEFT_ARGUMENT_LOCAL, .bytes = given->bytes};
         else if (!arg_is_view(given))
-            out[i] = (weft_argument){.kind = WEFT_ARGUMENT_VALUE,
-                                     .bytes = given->bytes,
-                                     .value = given->kind == ARG_VALUE ? &given->value : given->address};
+            out[i] = (weft_argument){
+                .kind = WEFT_ARGUMENT_VALUE, .bytes = given->bytes, .value = arg_value(given)};
         else if (each->bytes == 0)
             out[i] = (weft_argument){.kind = WEFT_ARGUMENT_MEMORY};
         else if (each->original != i)

@@ -20,9 +20,11 @@ typedef struct binding_list {
     binding *bindings;
     size_t count;
     bool has_written, has_twins; /* twins are written views that are the same */
+    size_t refused;
 } binding_list;
 
-/* Decides what to copy, and refuses written views that overlap. */
+/* Decides what to copy. Written views that overlap fail it, with a message that continues one that names the
+ * `refused` argument. */
 weft_status binding_plan(binding_list *self, const weft_device *device);
 
 /* In an operation, before and after the kernels. */

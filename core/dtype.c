@@ -15,22 +15,21 @@ typedef union number {
 
 static const struct dtype_facts {
     const char *name;
-    size_t size;
     number largest, smallest;
 } facts[] = {
     {.name = "no type"},
-    [WEFT_I8] = {.name = "i8", .size = 1},
-    [WEFT_U8] = {.name = "u8", .size = 1},
-    [WEFT_I16] = {.name = "i16", .size = 2},
-    [WEFT_U16] = {.name = "u16", .size = 2},
-    [WEFT_I32] = {"i32", 4, {.i32 = INT32_MAX}, {.i32 = INT32_MIN}},
-    [WEFT_U32] = {"u32", 4, {.u32 = UINT32_MAX}, {.u32 = 0}},
-    [WEFT_I64] = {"i64", 8, {.i64 = INT64_MAX}, {.i64 = INT64_MIN}},
-    [WEFT_U64] = {"u64", 8, {.u64 = UINT64_MAX}, {.u64 = 0}},
-    [WEFT_F16] = {.name = "f16", .size = 2},
-    [WEFT_BF16] = {.name = "bf16", .size = 2},
-    [WEFT_F32] = {"f32", 4, {.f32 = INFINITY}, {.f32 = -INFINITY}},
-    [WEFT_F64] = {"f64", 8, {.f64 = INFINITY}, {.f64 = -INFINITY}},
+    [WEFT_I8] = {.name = "i8"},
+    [WEFT_U8] = {.name = "u8"},
+    [WEFT_I16] = {.name = "i16"},
+    [WEFT_U16] = {.name = "u16"},
+    [WEFT_I32] = {"i32", {.i32 = INT32_MAX}, {.i32 = INT32_MIN}},
+    [WEFT_U32] = {"u32", {.u32 = UINT32_MAX}, {.u32 = 0}},
+    [WEFT_I64] = {"i64", {.i64 = INT64_MAX}, {.i64 = INT64_MIN}},
+    [WEFT_U64] = {"u64", {.u64 = UINT64_MAX}, {.u64 = 0}},
+    [WEFT_F16] = {.name = "f16"},
+    [WEFT_BF16] = {.name = "bf16"},
+    [WEFT_F32] = {"f32", {.f32 = INFINITY}, {.f32 = -INFINITY}},
+    [WEFT_F64] = {"f64", {.f64 = INFINITY}, {.f64 = -INFINITY}},
 };
 
 static const struct dtype_facts *facts_of(weft_dtype dtype) {
@@ -38,7 +37,7 @@ static const struct dtype_facts *facts_of(weft_dtype dtype) {
 }
 
 size_t weft_dtype_size(weft_dtype dtype) {
-    return facts_of(dtype)->size;
+    return dtype_size(dtype);
 }
 
 const char *weft_dtype_name(weft_dtype dtype) {

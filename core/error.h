@@ -7,9 +7,9 @@
 
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
-/* The arguments may include error_pending(). */
-void error_set(const char *format, ...) PRINTF_LIKE(1);
-void error_append(const char *format, ...) PRINTF_LIKE(1);
+/* The arguments may include error_pending(). Being cold moves the callers' failures out of their way. */
+__attribute__((cold)) void error_set(const char *format, ...) PRINTF_LIKE(1);
+__attribute__((cold)) void error_append(const char *format, ...) PRINTF_LIKE(1);
 weft_status error_fail(weft_status status, const char *format, ...) PRINTF_LIKE(2);
 const char *error_pending(void);
 void error_clear(void);

@@ -1,7 +1,8 @@
 #include <inttypes.h>
 
 #include "binding.h"
-#include "kernel.h"
+#include "buffer.h"
+#include "direct.h"
 #include "range.h"
 #include "view.h"
 
@@ -73,28 +74,57 @@ static weft_status check(const weft_kernel *kernel, const arg *args, size_t coun
     return check_local_memory(kernel, args, count);
 }
 
-static weft_status run(weft_queue *queue, weft_kernel *kernel, const binding_list *list,
-                       weft_launch_task task) {
-    weft_argument arguments[WEFT_MAX_ARGS];
-    task.arguments = arguments;
-    task.argument_count = list->count;
+static bool is_empty(const weft_launch_task *task) {
+    return task->groups[0] == 0 || task->groups[1] == 0 || task->groups[2] == 0;
+}
+
+static weft_status run_bound(weft_queue *queue, weft_kernel *kernel, const binding_list *list,
+                             weft_launch_task *task, weft_argument *arguments) {
     TRY(binding_begin(list, queue, arguments));
-    TRY(kernel_submit(queue, kernel, &task));
+    TRY(kernel_submit(queue, kernel, task));
     return binding_end(list, queue);
+}
+
+/* Out of line, to keep the direct launch's code together. */
+__attribute__((noinline)) static weft_status launch_general(weft_queue *queue, weft_kernel *kernel,
+                                                            const weft_range *range, const arg *args,
+                                                            size_t count, weft_argument *arguments) {
+    binding bindings[WEFT_MAX_ARGS];
+    binding_list list = {.args = args, .bindings = bindings, .count = count};
+    weft_launch_task task = {.arguments = arguments, .argument_count = count};
+    TRY(check(kernel, args, count, bindings));
+    TRY(range_plan(range, &kernel->facts, &task));
+    weft_status status = binding_plan(&list, queue->device);
+    if (status != WEFT_OK)
+        return fail_argument(kernel, list.refused, status);
+    if (is_empty(&task))
+        return WEFT_OK;
+    queue_begin(queue);
+    return queue_end(queue, run_bound(queue, kernel, &list, &task, arguments));
+}
+
+static weft_status run_direct(weft_queue *queue, weft_kernel *kernel, const arg *args,
+                              weft_launch_task *task) {
+    for (size_t i = 0; i < task->argument_count; i++)
+        if (arg_is_view(&args[i]))
+            TRY(buffer_use(args[i].view.buffer, queue));
+    return kernel_submit(queue, kernel, task);
 }
 
 static weft_status launch_checked(weft_queue *queue, weft_kernel *kernel, const weft_range *range,
                                   const arg *args, size_t count) {
-    binding bindings[WEFT_MAX_ARGS];
-    binding_list list = {.args = args, .bindings = bindings, .count = count};
-    weft_launch_task task = {0};
-    TRY(check(kernel, args, count, bindings));
+    weft_argument arguments[WEFT_MAX_ARGS];
+    if (count != kernel->facts.parameter_count || !direct_bind(kernel, args, arguments))
+        return launch_general(queue, kernel, range, args, count, arguments);
+    weft_launch_task task;
+    task.arguments = arguments;
+    task.argument_count = count;
+    TRY(check_local_memory(kernel, args, count));
     TRY(range_plan(range, &kernel->facts, &task));
-    TRY(binding_plan(&list, queue->device));
-    if (task.groups[0] == 0 || task.groups[1] == 0 || task.groups[2] == 0)
+    if (is_empty(&task))
         return WEFT_OK;
     queue_begin(queue);
-    return queue_end(queue, run(queue, kernel, &list, task));
+    return queue_end(queue, run_direct(queue, kernel, args, &task));
 }
 
 static weft_status launch(weft_queue *queue, weft_kernel *kernel, const weft_range *range,

@@ -24,6 +24,7 @@ core_sources = files(
   'copy.c',
   'device.c',
   'dialect.c',
+  'direct.c',
   'dtype.c',
   'error.c',
   'event.c',

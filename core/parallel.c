@@ -22,6 +22,13 @@ static weft_status check_argument(const weft_device *device, const arg *given) {
     return check_dtype(device, given->dtype);
 }
 
+static weft_status fail_argument(const char *names, size_t count, size_t index, weft_status status) {
+    name parsed[EXPRESSION_ARGS_MAX];
+    TRY(names_parse(names, count, parsed));
+    return FAIL(status, "args[%zu] (%.*s): %s", index, parsed[index].length, parsed[index].start,
+                error_pending());
+}
+
 static weft_status check_arguments(const weft_device *device, const char *names, binding_list *list) {
     if (list->count > EXPRESSION_ARGS_MAX)
         return FAIL(WEFT_INVALID_ARGUMENT, "%zu arguments are over an expression's limit of %d; pass fewer",
@@ -29,15 +36,12 @@ static weft_status check_arguments(const weft_device *device, const char *names,
     TRY(arg_check_list((const weft_arg *)list->args, list->count));
     for (size_t i = 0; i < list->count; i++) {
         weft_status status = check_argument(device, &list->args[i]);
-        if (status != WEFT_OK) {
-            name parsed[EXPRESSION_ARGS_MAX];
-            TRY(names_parse(names, list->count, parsed));
-            return FAIL(status, "args[%zu] (%.*s): %s", i, parsed[i].length, parsed[i].start,
-                        error_pending());
-        }
+        if (status != WEFT_OK)
+            return fail_argument(names, list->count, i, status);
         list->bindings[i].alignment = 1;
     }
-    return binding_plan(list, device);
+    weft_status status = binding_plan(list, device);
+    return status == WEFT_OK ? WEFT_OK : fail_argument(names, list->count, list->refused, status);
 }
 
 /* A weft_for has no `out`. */

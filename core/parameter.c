@@ -54,8 +54,20 @@ static const struct scalar_type *find_scalar(const char *type, size_t *lanes) {
     return NULL;
 }
 
+static unsigned direct_kinds_of(const weft_parameter *parameter) {
+    unsigned read = ARG_BIT(ARG_IN) | ARG_BIT(ARG_INOUT), values = ARG_BIT(ARG_VALUE) | ARG_BIT(ARG_BYTES);
+    switch (parameter->kind) {
+    case WEFT_PARAMETER_VALUE: return values;
+    case WEFT_PARAMETER_GLOBAL:
+        return parameter->flags & WEFT_PARAMETER_POINTS_TO_CONST ? read : read | ARG_BIT(ARG_OUT);
+    case WEFT_PARAMETER_LOCAL: return ARG_BIT(ARG_LOCAL);
+    case WEFT_PARAMETER_EITHER: return read | ARG_BIT(ARG_OUT) | values;
+    default: return 0;
+    }
+}
+
 parameter_rule parameter_rule_for(const weft_parameter *parameter, size_t least_alignment) {
-    parameter_rule rule = {ANY, ANY, parameter->bytes, 1};
+    parameter_rule rule = {ANY, ANY, parameter->bytes, 1, direct_kinds_of(parameter)};
     size_t lanes = 0;
     const struct scalar_type *scalar = parameter->type ? find_scalar(parameter->type, &lanes) : NULL;
     /* The type of a parameter that may be either is the value's. */

@@ -11,6 +11,7 @@ typedef struct parameter_rule {
     uint64_t view_dtypes, value_dtypes; /* of WEFT_DTYPE_BITs */
     size_t value_bytes;                 /* 0 if unknown */
     size_t alignment;                   /* of a view's first byte */
+    unsigned direct_kinds;              /* ARG_BITs of those that fit, with no limit to check */
 } parameter_rule;
 
 parameter_rule parameter_rule_for(const weft_parameter *parameter, size_t least_alignment);

@@ -78,7 +78,8 @@ weft_status range_plan(const weft_range *range, const weft_kernel_facts *facts, 
         choose_axis(range, facts, 1, SIZE_MAX, task->local);
         choose_axis(range, facts, 2, SIZE_MAX, task->local);
     }
-    choose_axis(range, facts, 0, SIZE_MAX, task->local);
+    if (range->local[0] == 0)
+        choose_axis(range, facts, 0, SIZE_MAX, task->local);
 
     task->groups[1] = task->groups[2] = 1;
     for (int axis = 0; axis < range->rank; axis++) {

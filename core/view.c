@@ -101,10 +101,17 @@ void view_make_dense(weft_view *view) {
 
 static weft_view dense(weft_buffer *buffer, const void *host, weft_dtype dtype, int rank, size_t first,
                        size_t second) {
-    weft_view view = {.buffer = buffer, .host = (void *)host, .dtype = dtype, .rank = rank};
-    view.shape[0] = first;
-    view.shape[1] = second;
-    view_make_dense(&view);
+    /* Given an initialiser, gcc clears the whole with "rep stos", which is slow to start. */
+    weft_view view;
+    view.buffer = buffer;
+    view.host = (void *)host;
+    view.offset = 0;
+    view.dtype = dtype;
+    view.rank = rank;
+    for (int axis = 0; axis < WEFT_MAX_RANK; axis++) {
+        view.shape[axis] = axis == 0 ? first : axis == 1 ? second : 0;
+        view.strides[axis] = axis + 2 == rank ? (ptrdiff_t)second : axis + 1 == rank;
+    }
     return view;
 }
 

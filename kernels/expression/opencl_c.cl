@@ -17,7 +17,7 @@
 #define WEFT_LOCAL __local
 #define WEFT_GROUP_ID get_group_id(0)
 #define WEFT_LOCAL_ID get_local_id(0)
-#define WEFT_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define WEFT_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE) /* out may be an input */
 #define WEFT_GLOBAL_ADDRESS(p) ((ulong)(p))
 #define WEFT_AS_TARGET(p, v) ((__typeof__(*(p) + 0))(v))
 #define WEFT_END

@@ -3,6 +3,8 @@
 #include "random.h"
 #include "recorder.h"
 
+#include <string.h>
+
 static const weft_range one = {1, {1}, {0}};
 
 static weft_kernel *kernel_with(const weft_parameter *parameters, size_t count) {
@@ -94,6 +96,66 @@ static void only_views_that_must_move_are_copied(void) {
     CHECK_EQUAL(allocations_count() - before, 0);
 }
 
+static weft_arg random_arg(weft_buffer *buffer) {
+    static const uint64_t number = 7;
+    weft_dtype dtype = random_one_in(8) ? (weft_dtype)random_below(WEFT_F64 + 2) : WEFT_F32;
+    weft_view view = weft_matrix(buffer, dtype, random_below(4), 1 + random_below(4));
+    view.offset = random_one_in(20) ? SIZE_MAX / 4 + 1 : random_below(40);
+    view = random_one_in(6) ? weft_transpose(view) : view;
+    switch (random_below(12)) {
+    case 0: return weft_value(random_one_in(5) ? NULL : &number, dtype);
+    case 1: return weft_bytes(&number, 4 * random_below(3));
+    case 2: return weft_local(random_below(5000));
+    case 3:
+    case 4: return weft_inout(view);
+    case 5:
+    case 6: return weft_out(view);
+    default: return weft_in(view);
+    }
+}
+
+/* A last argument in plain host memory takes a call off the direct path. */
+static void direct_and_general_launches_agree(void) {
+    recorder_open();
+    enum { COUNT = 3 };
+    static const char *const types[] = {"float", "float", "float2", "void"};
+    static const weft_parameter_kind kinds[] = {WEFT_PARAMETER_VALUE, WEFT_PARAMETER_LOCAL,
+                                                WEFT_PARAMETER_CONSTANT, WEFT_PARAMETER_EITHER};
+    static float other;
+    weft_buffer *buffer;
+    float *host;
+    CHECK_OK(weft_buffer_create_pinned(recorder.device, 48 * sizeof *host, (void **)&host, &buffer));
+    recorder.facts.max_constant_bytes = 16;
+    size_t accepted = 0;
+    for (int round = 0; round < 20000; round++) {
+        check_context("round %d", round);
+        weft_parameter parameters[COUNT + 1] = {[COUNT] = {WEFT_PARAMETER_GLOBAL, 0, 8, "last", "float"}};
+        weft_arg args[COUNT + 1] = {[COUNT] = weft_in(weft_host_scalar(&other, WEFT_F32))};
+        for (size_t i = 0; i < COUNT; i++) {
+            parameters[i] = (weft_parameter){random_one_in(4) ? RANDOM_ITEM(kinds) : WEFT_PARAMETER_GLOBAL,
+                                             random_one_in(4) ? WEFT_PARAMETER_POINTS_TO_CONST : 0, 0, "p",
+                                             RANDOM_ITEM(types)};
+            args[i] = random_arg(buffer);
+        }
+        weft_status status = weft_launch(recorder.queue, kernel_with(parameters, COUNT), one, args, COUNT);
+        weft_argument seen[COUNT];
+        memcpy(seen, recorder.arguments, sizeof seen);
+        CHECK_EQUAL(weft_launch(recorder.queue, kernel_with(parameters, COUNT + 1), one, args, COUNT + 1),
+                    status);
+        accepted += status == WEFT_OK;
+        for (size_t i = 0; i < COUNT && status == WEFT_OK; i++) {
+            const weft_argument *again = &recorder.arguments[i];
+            bool is_copy = again->memory - (uintptr_t)host >= weft_buffer_size(buffer);
+            CHECK(again->kind == seen[i].kind && again->bytes == seen[i].bytes &&
+                  again->value == seen[i].value);
+            CHECK(is_copy ? seen[i].memory - (uintptr_t)host >= weft_buffer_size(buffer)
+                          : seen[i].memory == again->memory);
+        }
+    }
+    CHECK(accepted > 1000);
+    weft_buffer_release(buffer);
+}
+
 static void local_memory_is_counted_with_its_padding(void) {
     recorder_open();
     static const weft_parameter parameters[] = {{.kind = WEFT_PARAMETER_LOCAL},
@@ -149,7 +211,11 @@ static void chosen_groups_are_of_a_useful_size(void) {
 }
 
 const check_case launch_cases[] = {
-    CASE(types_are_compared_as_far_as_they_are_known), CASE(only_views_that_must_move_are_copied),
-    CASE(local_memory_is_counted_with_its_padding),    CASE(chosen_groups_divide_the_range_and_fit),
-    CASE(chosen_groups_are_of_a_useful_size),          {0},
+    CASE(types_are_compared_as_far_as_they_are_known),
+    CASE(only_views_that_must_move_are_copied),
+    CASE(local_memory_is_counted_with_its_padding),
+    CASE(chosen_groups_divide_the_range_and_fit),
+    CASE(chosen_groups_are_of_a_useful_size),
+    CASE(direct_and_general_launches_agree),
+    {0},
 };
