@@ -19,6 +19,15 @@ if 'cpu' in plugins
   )
 endif
 
+test('cuda-stored-programs',
+  executable('cuda-stored-programs', 'stored_run.c',
+    c_args: '-DCUDA_TESTS="@0@"'.format(meson.current_source_dir()),
+    dependencies: test_support,
+  ),
+  depends: plugin_targets,
+  suite: 'cuda',
+)
+
 test('cuda-with-no-driver',
   executable('cuda-no-driver', 'no_driver.c',
     c_args: '-DPLUGIN_PATH="@0@"'.format(meson.project_build_root() / 'backends' / 'cuda.so'),
