@@ -89,7 +89,15 @@ static void printf_of_scalars_strings_and_vectors(void) {
                      "-123456| 3520|1dc0  |w|000|-9876543210123\n"
                      "1234.500|1.23e+03|0.5\n"
                      "warp and   weft\n"
-                     "-123456,2,-3,40|1234.50,-1234.50|0xa,0xfa\n");
+                     "-123456,2,-3,40\n1234.50,-1234.50\n0xa,0xfa\n");
+}
+
+static void printf_of_several_vectors(void) {
+    if (strcmp(suite.info->backend, "opencl") == 0 && strstr(suite.info->driver, "NVIDIA"))
+        check_skip("NVIDIA's OpenCL drops the text between two vectors");
+    CHECK_TEXT(printed_by(user_kernel_in(embedded_print_cl, "list"), user_line(1, 1),
+                          ARGS(user_u32(123456), user_f32(1234.5F))),
+               "123456,2,-3,40|1234.50,-1234.50|0xa,0xfa\n");
 }
 
 static void printf_from_many_work_items(void) {
@@ -179,6 +187,7 @@ const check_case cl_language_cases[] = {
     CASE(structs_and_vectors_by_value),
     CASE(inline_functions_and_a_kernel_that_calls_a_kernel),
     CASE(printf_of_scalars_strings_and_vectors),
+    CASE(printf_of_several_vectors),
     CASE(printf_from_many_work_items),
     CASE(work_item_functions),
     CASE(many_groups_along_axis_1),

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -15,9 +16,18 @@ typedef struct process {
     int socket;
 } process;
 
+static char *driver_files;
+
+void build_time_keep_environment(void) {
+    const char *files = getenv("OCL_ICD_FILENAMES");
+    driver_files = files ? strdup(files) : NULL;
+}
+
 /* Returns 0 or an errno. What a driver prints goes to stderr, out of the report's way. */
 static int spawn(pid_t *id, int input) {
     char *arguments[] = {program_invocation_name, BUILD_CHILD_OPTION, NULL};
+    if (driver_files && setenv("OCL_ICD_FILENAMES", driver_files, 1) != 0)
+        return errno;
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error)

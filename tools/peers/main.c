@@ -1,7 +1,7 @@
 /* weft-peers: times Weft and other libraries in turn, on one device and the same data. */
 #include "tools/bench/program.h"
 #include "tools/bench/report.h"
-#include "tools/peers/build_child.h"
+#include "tools/peers/build_time.h"
 #include "tools/peers/set.h"
 
 #include <err.h>
@@ -95,6 +95,7 @@ int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], BUILD_CHILD_OPTION) == 0)
         return build_child_main();
 
+    build_time_keep_environment();
     options chosen;
     int code = options_parse(argc, argv, &chosen);
     if (code != EXIT_SUCCESS)
