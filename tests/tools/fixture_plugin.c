@@ -1,6 +1,7 @@
 /* A backend for the command's tests: a small host device that has a copy and an f32 add, and no other
  * built-in. The environment bends it:
  *   FIXTURE_NAME    the device's name
+ *   FIXTURE_ADVICE  what to install for more features
  *   FIXTURE_REASON  offer no device, for this reason
  *   FIXTURE_ADD     "wrong" spoils the last element, "error" fails, "once" only works the first time,
  *                   and "greedy" takes as much workspace as one operand */
@@ -28,6 +29,7 @@ static weft_status discover(weft_discovery *discovery) {
         .max_buffer_bytes = MAX_BUFFER_BYTES,
         .uuid = {0xab, [15] = 0x01},
         .add_dtypes = WEFT_DTYPE_BIT(WEFT_F32),
+        .advice = getenv("FIXTURE_ADVICE"),
     };
     return host->offer(discovery, &offer);
 }

@@ -61,6 +61,7 @@ class Devices(CommandTest):
             "driver": "fixture 1.0",
             "is_gpu": False,
             "features": ["f64"],
+            "advice": None,
             "compute_units": 3,
             "max_group_size": 0,
             "memory_bytes": 4 << 20,
@@ -69,6 +70,14 @@ class Devices(CommandTest):
             "uuid": "ab000000-0000-0000-0000-000000000001",
         }
         self.assertIn(expected, self.run_json("devices", "--json")["devices"])
+
+    def test_both_forms_say_what_to_install(self):
+        advice = "for OpenCL C, install a compiler"
+        self.assertRegex(
+            self.run_tool("devices", FIXTURE_ADVICE=advice).stdout, f"(?m)^  for more +{advice}$"
+        )
+        devices = self.run_json("devices", "--json", FIXTURE_ADVICE=advice)["devices"]
+        self.assertEqual(by("backend", devices)["fixture"]["advice"], advice)
 
     def test_json_keeps_any_valid_name(self):
         name = 'a "quoted" \\ name\n\t\x01\x7f é \u0800 \ud7ff \U0001f9f5 \U0010ffff'

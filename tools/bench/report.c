@@ -84,6 +84,7 @@ void report_device_json(json_writer *json, const weft_device_info *device) {
         if ((device->features >> bit & 1) && report_feature_name(bit))
             json_string(json, NULL, report_feature_name(bit));
     json_end_array(json);
+    json_string(json, "advice", device->advice);
     json_integer(json, "compute_units", device->compute_units);
     json_integer(json, "max_group_size", device->max_group_size);
     json_integer(json, "memory_bytes", device->memory_bytes);
