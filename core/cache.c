@@ -1,5 +1,6 @@
 #include "cache.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,22 +18,47 @@ typedef struct entry {
     char data[];
 } entry;
 
+/* Lives until exit, as its plugin does. */
+typedef struct plugin_file {
+    const struct plugin_file *next;
+    const weft_backend *table;
+    char *stamp;
+} plugin_file;
+
 static os_lock lock = OS_LOCK_INIT;
 static entry *entries;
+static _Atomic(const plugin_file *) plugin_files;
+
+weft_status cache_admit(const weft_backend *owner) {
+    plugin_file *added = calloc(1, sizeof *added);
+    if (!added)
+        return FAIL_HOST_MEMORY(sizeof *added);
+    weft_status status = os_library_stamp(owner, &added->stamp);
+    if (status != WEFT_OK) {
+        free(added);
+        error_clear();
+        return status == WEFT_NOT_FOUND ? WEFT_OK : FAIL_HOST_MEMORY(sizeof *added);
+    }
+    added->table = owner;
+    added->next = plugin_files;
+    plugin_files = added;
+    return WEFT_OK;
+}
 
 /* The plugin's file stands for whatever it does to the compiler's input and output. */
 static bool make_key(const weft_backend *owner, const weft_source *from, const char *const *identity,
                      hash *out) {
-    char *stamp = NULL;
-    if ((from && !source_of(from)->is_traced) || os_library_stamp(owner, &stamp) != WEFT_OK)
+    const plugin_file *file = plugin_files;
+    while (file && file->table != owner)
+        file = file->next;
+    if (!file || (from && !source_of(from)->is_traced))
         return false;
     hasher key = hash_begin();
-    hash_add_text(&key, stamp);
+    hash_add_text(&key, file->stamp);
     hash_add_text(&key, from ? from->digest : "");
     for (; *identity; identity++)
         hash_add_text(&key, *identity);
     *out = hash_end(&key);
-    free(stamp);
     return true;
 }
 

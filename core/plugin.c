@@ -130,7 +130,9 @@ weft_status plugin_load(const char *path, weft_backend *table) {
     if (!entry)
         return FAIL(WEFT_INVALID_ARGUMENT, "%s has no entry point; a plugin exports weft_backend_entry",
                     path);
-    return read_table(path, entry(&host), table);
+    const weft_backend *theirs = entry(&host);
+    TRY(read_table(path, theirs, table));
+    return cache_admit(theirs);
 }
 
 void plugin_disable(plugin *self, weft_status status) {

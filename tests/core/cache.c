@@ -96,6 +96,16 @@ static void a_new_plugin_file_misses(void) {
     CHECK(compiles());
 }
 
+static void a_plugin_that_outlives_its_file_keeps_to_its_own_entries(void) {
+    recorder_open();
+    char entry[256];
+    CHECK(recorder_build(text, NULL));
+    recorder_write("newer.so", "the next release");
+    CHECK(rename("newer.so", "plugins/recorder.so") == 0);
+    CHECK(!recorder_build(text, NULL));
+    CHECK_EQUAL(find("cache/*", entry), 1);
+}
+
 static void the_folder_follows_the_variables(void) {
     recorder_prepare();
     char here[200], path[256];
@@ -200,6 +210,7 @@ const check_case cache_cases[] = {
     CASE(an_entry_that_is_cut_or_has_a_byte_changed_is_rebuilt),
     CASE(an_entry_under_anothers_name_is_rebuilt),
     CASE(a_new_plugin_file_misses),
+    CASE(a_plugin_that_outlives_its_file_keeps_to_its_own_entries),
     CASE(the_folder_follows_the_variables),
     CASE(without_a_usable_folder_builds_go_on),
     CASE(many_processes_build_one_kernel_and_one_is_killed),
