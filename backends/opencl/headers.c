@@ -1,4 +1,5 @@
 #include "backends/opencl/headers.h"
+#include "backends/opencl/directive.h"
 #include "backends/opencl/driver.h"
 #include "backends/opencl/printer.h"
 
@@ -75,41 +76,81 @@ static weft_status name_print(header_set *set, const char *name, const char *mar
     return status;
 }
 
-/* What follows "#include" on the line, or NULL. One in a comment does no harm. */
-static const char *include_find(const char *line) {
-    line += strspn(line, " \t");
-    if (*line != '#')
-        return NULL;
-    line += 1 + strspn(line + 1, " \t");
-    if (strncmp(line, "include", strlen("include")) != 0)
-        return NULL;
-    line += strlen("include");
-    return line + strspn(line, " \t");
+/* Prints the text up to the end of the name at `start`, and moves *rest there, if the name is spelt out. */
+static weft_status literal_print(header_set *set, const char **rest, const char *start, const char *folder,
+                                 FILE *out) {
+    const char *marks = *start == '"' ? "\"\"" : *start == '<' ? "<>" : NULL;
+    const char *stop = marks ? memchr(start + 1, marks[1], strcspn(start + 1, "\r\n")) : NULL;
+    if (!stop || stop - start >= PATH_MAX) {
+        set->has_computed_name = true;
+        return WEFT_OK;
+    }
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s", (int)(stop - start - 1), start + 1);
+    fwrite(*rest, 1, (size_t)(start - *rest), out);
+    *rest = stop + 1;
+    return name_print(set, name, marks, *start == '"' ? folder : NULL, out);
 }
 
-/* `folder` holds the file, and is NULL for the source itself. */
+static weft_status folders_add(header_set *set, const char *folder) {
+    weft_status status = WEFT_OK;
+    for (const char *const *next = set->source->folders; *next && !status; next++)
+        status = folder_add(set, *next);
+    return folder && !status ? folder_add(set, folder) : status;
+}
+
+/* `folder` holds the file, and is NULL for the source itself. A directive in a comment does no harm. */
 static weft_status lines_print(header_set *set, const char *line, const char *folder, FILE *out) {
     weft_status status = WEFT_OK;
     while (*line && !status) {
-        const char *end = line + strcspn(line, "\r\n"), *start = include_find(line);
-        const char *marks = !start ? NULL : *start == '"' ? "\"\"" : *start == '<' ? "<>" : NULL;
-        const char *stop = marks ? memchr(start + 1, marks[1], (size_t)(end - start - 1)) : NULL;
-        if (stop && stop - start < PATH_MAX) {
-            char name[PATH_MAX];
-            snprintf(name, sizeof name, "%.*s", (int)(stop - start - 1), start + 1);
-            fwrite(line, 1, (size_t)(start - line), out);
-            status = name_print(set, name, marks, *start == '"' ? folder : NULL, out);
-            line = stop + 1;
-        } else if (memmem(line, (size_t)(end - line), "include", strlen("include"))) {
-            for (const char *const *next = set->source->folders; *next && !status; next++)
-                status = folder_add(set, *next);
-            if (folder && !status)
-                status = folder_add(set, folder);
-        }
+        const char *rest = line, *start = directive_operand(line, "include");
+        if (start)
+            status = literal_print(set, &rest, start, folder, out);
+        const char *end = rest + strcspn(rest, "\r\n");
+        if (!status && rest == line && memmem(line, (size_t)(end - line), "include", strlen("include")))
+            status = folders_add(set, folder);
+        for (start = line; !status && (start = directive_query(start < rest ? rest : start));)
+            status = literal_print(set, &rest, start, folder, out);
+        end = rest + strcspn(rest, "\r\n");
         end += *end != '\0';
-        fwrite(line, 1, (size_t)(end - line), out);
+        fwrite(rest, 1, (size_t)(end - rest), out);
         line = end;
     }
+    return status;
+}
+
+/* Refuses a word of a macro that names one file to the driver, and another in the source's folders. */
+static weft_status macros_check(const weft_source *source, const char *text) {
+    char name[NAME_MAX + 1], path[PATH_MAX];
+    struct stat stray, wanted;
+    for (const char *line = text; *line; line += strspn(line, "\r\n")) {
+        const char *word = directive_operand(line, "define");
+        word = word ? word : directive_operand(line, "include");
+        line += strcspn(line, "\r\n");
+        for (size_t length = 0; word && word < line; word += length + 1) {
+            length = strcspn(word, " \t\r\n\"<>(),");
+            snprintf(name, sizeof name, "%.*s", (int)length, word);
+            if (!strchr(name, '.') || !file_try(".", name, path, &stray))
+                continue;
+            const char *const *folder = source->folders;
+            while (*folder && !file_try(*folder, name, path, &wanted))
+                folder++;
+            if (*folder && (stray.st_dev != wanted.st_dev || stray.st_ino != wanted.st_ino))
+                return host->fail(
+                    WEFT_COMPILE_FAILED,
+                    "opencl: %s includes a file through a macro, and the driver would take %s from "
+                    "the working directory instead of %s; spell the name out in the #include, or "
+                    "rename one of them",
+                    source->name, name, path);
+        }
+    }
+    return WEFT_OK;
+}
+
+static weft_status strays_check(const header_set *set) {
+    weft_status status = macros_check(set->source, set->text);
+    for (const header *file = set->files; file && !status; file = file->next)
+        status = file->text ? macros_check(set->source, file->text) : WEFT_OK;
     return status;
 }
 
@@ -121,37 +162,46 @@ static void origin_print(const char *path, FILE *out) {
     fputs("\"\n", out);
 }
 
-/* The caller frees the result, which is NULL after a failure. */
-static char *file_read(const char *path) {
+/* The caller frees *out. */
+static weft_status file_read(const char *path, char **out) {
     FILE *file = fopen(path, "re");
     if (!file)
-        return NULL;
-    char *content = NULL;
+        return system_fail(path);
     size_t room = 0;
-    if (getdelim(&content, &room, '\0', file) < 0) {
-        free(content);
-        content = feof(file) ? strdup("") : NULL;
+    if (getdelim(out, &room, '\0', file) < 0) {
+        free(*out);
+        *out = feof(file) ? strdup("") : NULL;
     }
+    weft_status status = *out ? WEFT_OK : system_fail(path);
+    int next = 0;
+    while (!status && next == 0)
+        next = fgetc(file);
     fclose(file);
-    return content;
+    /* A directive, since the #include may lie in a branch that is not taken. */
+    if (!status && next != EOF) {
+        free(*out);
+        *out = strdup(
+            "#error this file holds NUL bytes, so it is UTF-16 or not text at all; save it as UTF-8\n");
+        status = *out ? WEFT_OK : system_fail(path);
+    }
+    return status;
 }
 
-static weft_status header_copy(header_set *set, const header *file) {
-    char *content = file_read(file->path), folder[PATH_MAX];
+static weft_status header_copy(header_set *set, header *file) {
+    char *content = NULL, folder[PATH_MAX];
     printer copy;
+    weft_status status = file_read(file->path, &content);
     if (!content || !printer_open(&copy)) {
-        weft_status status = system_fail(file->path);
         free(content);
-        return status;
+        return status ? status : memory_lack("an included file");
     }
     snprintf(folder, sizeof folder, "%s", file->path);
     size_t mark = strncmp(content, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     origin_print(file->path, copy.stream);
-    weft_status status = lines_print(set, content + mark, dirname(folder), copy.stream);
-    char *printed = printer_close(&copy);
-    if (!status && (!printed || dprintf(file->descriptor, "%s", printed) < 0))
+    status = lines_print(set, content + mark, dirname(folder), copy.stream);
+    file->text = printer_close(&copy);
+    if (!status && (!file->text || dprintf(file->descriptor, "%s", file->text) < 0))
         status = system_fail(file->path);
-    free(printed);
     free(content);
     return status;
 }
@@ -163,8 +213,10 @@ weft_status headers_open(const weft_source *source, header_set *out) {
         return memory_lack("a program's source");
     weft_status status = lines_print(out, source->text, NULL, body.stream);
     out->text = printer_close(&body);
-    for (const header *file = out->files; file && !status; file = file->next)
+    for (header *file = out->files; file && !status; file = file->next)
         status = file->is_folder ? WEFT_OK : header_copy(out, file);
+    if (!status && out->text && out->has_computed_name)
+        status = strays_check(out);
     if (status)
         return status;
     if (!out->text || !printer_open(&options))
@@ -186,6 +238,7 @@ void headers_close(header_set *set) {
         next = file->next;
         if (file->descriptor >= 0)
             close(file->descriptor);
+        free(file->text);
         free(file);
     }
     free(set->text);

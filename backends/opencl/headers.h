@@ -1,9 +1,9 @@
 /* Makes a driver include the files that weft_source promises.
  *
  * Drivers look in the working directory before any -I folder, and break on a blank in a path. So each file
- * that an #include spells out is found here and copied to memory, and the directive is given the copy's path,
- * /proc/self/fd/N. An #include of a macro, and __has_include, are left to the driver, with the folders under
- * such paths too. */
+ * that an #include or __has_include spells out is found here and copied to memory, and the directive is given
+ * the copy's path, /proc/self/fd/N. A name that a macro gives is left to the driver, with the folders under
+ * such paths too, unless the working directory is seen to hide the right file. */
 #ifndef BACKENDS_OPENCL_HEADERS_H
 #define BACKENDS_OPENCL_HEADERS_H
 
@@ -20,6 +20,7 @@ typedef struct header {
     bool is_folder;
     dev_t device;
     ino_t inode;
+    char *text; /* of a copy */
     char path[];
 } header;
 
@@ -29,6 +30,7 @@ typedef struct header_set {
 
     const weft_source *source;
     header *files;
+    bool has_computed_name;
 } header_set;
 
 /* The caller closes the set, even after a failure. */

@@ -91,6 +91,47 @@ static void includes_resolve_in_order_and_never_in_the_working_directory(void **
     assert_mentions(weft_last_error(), "'up.h' file not found");
 }
 
+static void the_working_directory_hides_no_header_however_it_is_named(void **state) {
+    (void)state;
+    file_write("twin.h", "#define VALUE 1\n");
+    file_write("lone.h", "");
+    file_write(OWN "/twin.h", "#define VALUE 2\n");
+    const char *heads[] = {
+        "/* why */ # /* and */ include /* how */ \"twin.h\"",
+        "#include \\\r\n  <twin.h>",
+        "#if __has_include(\"twin.h\") && !__has_include( <lone.h> )\n#define VALUE 2\n#endif",
+    };
+    for (size_t i = 0; i < COUNT_OF(heads); i++) {
+        char text[256];
+        snprintf(text, sizeof text, "%s\nkernel void answer(global int *out) { *out = VALUE; }", heads[i]);
+        file_write(OWN "/twin.cl", text);
+        assert_int_equal(answer_load(OWN "/twin.cl", NULL), 2);
+    }
+
+    weft_program *program = NULL;
+    file_write(OWN "/twin.cl", "#include NAME\n");
+    assert_int_equal(weft_program_load(device, OWN "/twin.cl", OPTIONS("-DNAME=\"twin.h\""), &program),
+                     WEFT_COMPILE_FAILED);
+    assert_mentions(weft_last_error(), "working directory instead of");
+    assert_mentions(weft_last_error(), OWN "/twin.h");
+    assert_nothing_is_left_open();
+}
+
+static void a_header_is_never_cut_at_a_nul(void **state) {
+    (void)state;
+    const char wide[] = "\0#\0e\0r\0r\0o\0r";
+    FILE *file = fopen(OWN "/wide.h", "w");
+    assert_true(file && fwrite(wide, sizeof wide, 1, file) == 1 && fclose(file) == 0);
+    file_write(OWN "/wide.cl", "#ifdef WANTED\n#include \"wide.h\"\n#endif\n"
+                               "kernel void answer(global int *out) { *out = 3; }");
+    assert_int_equal(answer_load(OWN "/wide.cl", NULL), 3);
+    weft_program *program = NULL;
+    assert_int_equal(weft_program_load(device, OWN "/wide.cl", OPTIONS("-DWANTED"), &program),
+                     WEFT_COMPILE_FAILED);
+    assert_mentions(weft_last_error(), "wide.h:1:");
+    assert_mentions(weft_last_error(), "UTF-8");
+}
+
 static void the_log_names_the_users_files(void **state) {
     (void)state;
     file_write(OWN "/bad.h", "\nconstant int one = unknown_one;\n");
@@ -196,6 +237,8 @@ int main(int argc, char **argv) {
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(includes_resolve_in_order_and_never_in_the_working_directory),
+        cmocka_unit_test(the_working_directory_hides_no_header_however_it_is_named),
+        cmocka_unit_test(a_header_is_never_cut_at_a_nul),
         cmocka_unit_test(the_log_names_the_users_files),
         cmocka_unit_test(a_warning_fails_only_under_werror),
         cmocka_unit_test(inline_functions_link_without_optimisation),
