@@ -154,7 +154,7 @@ weft_status template_fill(const weft_device *device, const expression_key *key, 
     const char *const opencl_c[] = {
         "-w", device_has(device, WEFT_OFFER_EXACT_DIVIDE) ? "-cl-fp32-correctly-rounded-divide-sqrt" : NULL,
         NULL};
-    weft_status status = source_from_text(self.is_cuda_c ? WEFT_CUDA_C : WEFT_OPENCL_C, "weft", text,
+    weft_status status = source_from_text(self.is_cuda_c ? WEFT_CUDA_C : WEFT_OPENCL_C, "the text", text,
                                           self.is_cuda_c ? cuda_c : opencl_c, out);
     free(text);
     return status;

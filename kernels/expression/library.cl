@@ -84,6 +84,30 @@ WEFT_EXCHANGING(weft_add_at, double, ulong, atom_cmpxchg, old + v)
 #endif
 #endif
 
+#ifdef __clang__
+/* C only warns of a pointer to const or to another type, so such calls are drawn to these. */
+#define WEFT_REFUSED(head, reason) __attribute__((overloadable, unavailable(reason))) head;
+#define WEFT_ANY const volatile __global void *
+#define WEFT_REFUSED_ATOMIC(name, T)                                                                         \
+    WEFT_REFUSED(T name(WEFT_ANY, T), "it needs a weft_inout of a type of 32 or 64 bits")
+#define WEFT_REFUSED_ATOMICS(T)                                                                              \
+    WEFT_REFUSED_ATOMIC(weft_add_at, T)                                                                      \
+    WEFT_REFUSED_ATOMIC(weft_min_at, T) WEFT_REFUSED_ATOMIC(weft_max_at, T)
+
+WEFT_REFUSED(float weft_load_f16(WEFT_ANY, size_t), "it needs a view of f16")
+WEFT_REFUSED(float weft_load_bf16(WEFT_ANY, size_t), "it needs a view of bf16")
+WEFT_REFUSED(void weft_store_f16(WEFT_ANY, size_t, float), "it needs a weft_out or weft_inout of f16")
+WEFT_REFUSED(void weft_store_bf16(WEFT_ANY, size_t, float), "it needs a weft_out or weft_inout of bf16")
+WEFT_REFUSED_ATOMICS(int)
+WEFT_REFUSED_ATOMICS(uint)
+WEFT_REFUSED_ATOMICS(long)
+WEFT_REFUSED_ATOMICS(ulong)
+WEFT_REFUSED_ATOMICS(float)
+#ifdef WEFT_HAS_F64
+WEFT_REFUSED_ATOMICS(double)
+#endif
+#endif
+
 /* The pointer alone chooses the type. */
 #define weft_atomic_add(p, v) weft_add_at(p, WEFT_AS_TARGET(p, v))
 #define weft_atomic_min(p, v) weft_min_at(p, WEFT_AS_TARGET(p, v))

@@ -77,9 +77,23 @@ static void bad_aggregates(void) {
     scene_verify(SAME_BITS);
 }
 
+static void a_helper_refuses_an_input_or_another_type(void) {
+    weft_arg args[] = {weft_in(user_bits(WEFT_U32, COUNT)), weft_in(user_bits(WEFT_F16, COUNT)),
+                       weft_inout(user_bits(WEFT_BF16, COUNT))};
+    const char *const bodies[] = {"weft_atomic_add(&x[0], 1);", "weft_store_f16(h, i, 1);",
+                                  "weft_store_f16(b, i, 1);", "weft_store_bf16(b, i, weft_load_f16(b, i));",
+                                  "weft_store_bf16(b, i, weft_load_bf16(h, i));"};
+    scene_upload("refused expressions", NULL, 0);
+    for (size_t i = 0; i < COUNT_OF(bodies); i++)
+        expect_log(weft_for(suite.queue, COUNT, "x, h, b", bodies[i], args, COUNT_OF(args)), "body", 1,
+                   "the text does not compile");
+    scene_verify(SAME_BITS);
+}
+
 const check_case mistake_cases[] = {
     CASE(a_log_has_the_part_and_the_line),
     CASE(bad_names_and_arguments),
     CASE(bad_aggregates),
+    CASE(a_helper_refuses_an_input_or_another_type),
     {0},
 };
