@@ -16,7 +16,10 @@ static const struct {
 } stand_ins[] = {
     {CUDA_C_PRELUDE, embedded_weft_prelude_h, ALWAYS},
     {"weft_libc.h", embedded_weft_libc_h, ALWAYS},
-    {"assert.h cassert float.h cfloat inttypes.h cinttypes limits.h climits math.h cmath stdbool.h stddef.h "
+    /* NVRTC defines assert before the source's first line, and so before any -D. */
+    {"assert.h cassert",
+     "#include <weft_libc.h>\n#ifdef NDEBUG\n#undef assert\n#define assert(...) ((void)0)\n#endif\n", ALWAYS},
+    {"float.h cfloat inttypes.h cinttypes limits.h climits math.h cmath stdbool.h stddef.h "
      "cstddef stdint.h cstdint stdio.h cstdio stdlib.h cstdlib string.h cstring time.h ctime sys/types.h",
      "#include <weft_libc.h>\n", ALWAYS},
     /* What these declare for device code is built into NVRTC. */
@@ -37,12 +40,14 @@ static bool grow(char ***list, size_t count) {
 
 /* Takes both strings. One that is NULL is one that there was no memory for. */
 static weft_status add(cuda_c_headers *self, char *name, char *text) {
-    if (!name || !text || !grow(&self->names, self->count) || !grow(&self->texts, self->count)) {
+    if (!name || !text || !grow(&self->names, self->count) || !grow(&self->texts, self->count) ||
+        !grow(&self->paths, self->count)) {
         free(name);
         free(text);
         return no_memory("a header");
     }
     self->names[self->count] = name;
+    self->paths[self->count] = NULL;
     self->texts[self->count++] = text;
     return WEFT_OK;
 }
@@ -84,7 +89,7 @@ weft_status cuda_c_headers_add_standard(cuda_c_headers *self, const weft_source 
     return WEFT_OK;
 }
 
-static char *read_unmarked(const char *path) {
+static char *read_text(const char *path) {
     FILE *file = fopen(path, "re");
     char *text = NULL;
     size_t room = 0;
@@ -94,9 +99,21 @@ static char *read_unmarked(const char *path) {
     }
     if (file)
         fclose(file);
-    if (text && strncmp(text, "\xEF\xBB\xBF", 3) == 0)
-        memmove(text, text + 3, strlen(text + 3) + 1);
     return text;
+}
+
+/* Gives whether the text has changed. */
+static bool mend(char *text) {
+    bool changed = strncmp(text, "\xEF\xBB\xBF", 3) == 0;
+    if (changed)
+        memmove(text, text + 3, strlen(text + 3) + 1);
+    for (char *at = text; (at = strchr(at, '\r')); at++) {
+        if (at[1] != '\n') {
+            *at = '\n';
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 /* An #include has no escapes, but it has two kinds of quotes. */
@@ -110,13 +127,15 @@ static weft_status hold(cuda_c_headers *self, const char *path, const char **nam
     for (size_t i = 0; real && i < self->count && !*name; i++)
         if (strcmp(self->names[i], real) == 0)
             *name = self->names[i];
-    if (!real || *name || !can_be_included(real) || !(text = read_unmarked(real))) {
+    if (!real || *name || !can_be_included(real) || !(text = read_text(real))) {
         free(real);
         return WEFT_OK;
     }
+    self->has_mended |= mend(text);
     TRY(add(self, real, text));
     *name = real;
-    return WEFT_OK;
+    /* What a link includes is looked for beside the link, not beside its target. */
+    return writer_format(&self->paths[self->count - 1], "%s", path);
 }
 
 /* The quote or bracket before the name that a line includes, or NULL. */
@@ -165,23 +184,34 @@ static weft_status redirect(cuda_c_headers *self, const weft_source *source, con
     return written;
 }
 
+static void keep_first(cuda_c_headers *self, size_t count) {
+    while (self->count > count) {
+        free(self->names[--self->count]);
+        free(self->texts[self->count]);
+        free(self->paths[self->count]);
+    }
+}
+
 weft_status cuda_c_headers_add_included(cuda_c_headers *self, const weft_source *source, char **text) {
     size_t first = self->count;
     weft_status status = redirect(self, source, NULL, source->text, text);
     for (size_t i = first; status == WEFT_OK && i < self->count; i++) {
         char *redirected = NULL;
-        status = redirect(self, source, self->names[i], self->texts[i], &redirected);
+        status = redirect(self, source, self->paths[i], self->texts[i], &redirected);
         free(self->texts[i]);
         self->texts[i] = redirected;
+    }
+    if (!self->has_mended) {
+        keep_first(self, first);
+        free(*text);
+        *text = NULL;
     }
     return status;
 }
 
 void cuda_c_headers_destroy(cuda_c_headers *self) {
-    for (size_t i = 0; i < self->count; i++) {
-        free(self->names[i]);
-        free(self->texts[i]);
-    }
+    keep_first(self, 0);
+    free(self->paths);
     free(self->names);
     free(self->texts);
 }

@@ -10,7 +10,7 @@
 typedef struct run {
     const nvrtc *compiler;
     const cuda_c_task *task;
-    char *name, *option_text, *unmarked, *log;
+    char *name, *option_text, *redirected, *log;
     const char **options;
     int option_count;
     cuda_c_headers headers;
@@ -70,10 +70,8 @@ static weft_status prepare(run *self) {
     return cuda_c_headers_add_standard(&self->headers, source, self->compiler->headers);
 }
 
-static weft_status attempt(run *self, const char *text) {
+static weft_status compile(run *self, const char *text) {
     const nvrtc *compiler = self->compiler;
-    if (self->program)
-        (void)compiler->nvrtcDestroyProgram(&self->program);
     self->result = compiler->nvrtcCreateProgram(&self->program, text, self->name, (int)self->headers.count,
                                                 (const char *const *)self->headers.texts,
                                                 (const char *const *)self->headers.names);
@@ -83,7 +81,6 @@ static weft_status attempt(run *self, const char *text) {
         self->result = compiler->nvrtcCompileProgram(self->program, self->option_count, self->options);
     size_t bytes = 0;
     (void)compiler->nvrtcGetProgramLogSize(self->program, &bytes);
-    free(self->log);
     self->log = calloc(1, bytes + 1);
     if (!self->log || self->result == COMPILER_OUT_OF_MEMORY)
         return no_memory("NVRTC");
@@ -136,12 +133,8 @@ static weft_status refuse(const run *self) {
 
 static weft_status run_steps(run *self) {
     TRY(prepare(self));
-    TRY(attempt(self, self->task->source->text));
-    /* That is how NVRTC meets a byte-order mark in an included file. */
-    if (self->result != COMPILER_OK && strstr(self->log, "(1): error: unrecognized token")) {
-        TRY(cuda_c_headers_add_included(&self->headers, self->task->source, &self->unmarked));
-        TRY(attempt(self, self->unmarked));
-    }
+    TRY(cuda_c_headers_add_included(&self->headers, self->task->source, &self->redirected));
+    TRY(compile(self, self->redirected ? self->redirected : self->task->source->text));
     return self->result == COMPILER_OK ? WEFT_OK : refuse(self);
 }
 
@@ -153,7 +146,7 @@ weft_status cuda_c_run(const nvrtc *compiler, const cuda_c_task *task, nvrtc_pro
     free(self.options);
     free(self.option_text);
     free(self.name);
-    free(self.unmarked);
+    free(self.redirected);
     free(self.log);
     return status;
 }
