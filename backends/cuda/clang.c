@@ -111,7 +111,7 @@ weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int
     // clang-format on
     size_t count = COUNT(fixed);
     const char **options =
-        calloc(count + 2 * length_of(source->folders) + length_of(source->flags) + 1, sizeof *options);
+        calloc(count + 2 * length_of(source->folders) + length_of(source->flags) + 2, sizeof *options);
     if (!options)
         return text_out_of_memory();
     memcpy(options, fixed, sizeof fixed);
@@ -119,10 +119,16 @@ weft_status clang_to_ir(const clang_tools *tools, const weft_source *source, int
         options[count++] = "-I";
         options[count++] = *folder;
     }
+    bool wants_warnings = false;
     /* The driver optimises whatever it is given, and a kernel that another calls has to be inlined. */
-    for (const char *const *flag = source->flags; *flag; flag++)
+    for (const char *const *flag = source->flags; *flag; flag++) {
+        wants_warnings |= strcmp(*flag, "-Werror") == 0;
         if (strcmp(*flag, "-cl-opt-disable") != 0)
             options[count++] = *flag;
+    }
+    /* Nobody sees a good build's log, and in a failed one's, warnings would crowd the error out. */
+    if (!wants_warnings)
+        options[count++] = "-w";
     weft_status status = run(tools, source, architecture, options, text, ir);
     free(options);
     return status;
