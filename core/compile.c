@@ -15,11 +15,16 @@ static const plugin *next_compiler(const plugin *after) {
 }
 
 static weft_status compile_source(const weft_compile_task *task, const char *output) {
-    weft_status status =
-        FAIL(WEFT_NOT_FOUND, "no backend compiles for \"%.64s\"; install its plugin", task->target);
+    const plugin *each = next_compiler(NULL);
+    if (!each)
+        return FAIL(WEFT_NOT_FOUND,
+                    "no backend compiles for \"%.64s\"; install its plugin, or see in `weft devices` why "
+                    "that does not load",
+                    task->target);
+    weft_status status = WEFT_NOT_FOUND;
     void *data = NULL;
     size_t bytes = 0;
-    for (const plugin *each = NULL; status == WEFT_NOT_FOUND && (each = next_compiler(each));)
+    for (; each && status == WEFT_NOT_FOUND; each = next_compiler(each))
         status = each->table.compile(task, &data, &bytes);
     TRY(status);
     if (output)
@@ -28,17 +33,29 @@ static weft_status compile_source(const weft_compile_task *task, const char *out
     return status;
 }
 
+static weft_status check_output(const source *from, const char *output) {
+    if (!output[0])
+        return FAIL(WEFT_INVALID_ARGUMENT, "the output's name is empty; name a file such as kernel.ptx");
+    if (os_file_is_same(from->name, output))
+        return FAIL(WEFT_INVALID_ARGUMENT, "the output %s is the source itself; name another file", output);
+    for (size_t i = 0; i < from->included.count; i++)
+        if (os_file_is_same(from->included.items[i], output))
+            return FAIL(WEFT_INVALID_ARGUMENT, "the output %s is included by %s; name another file", output,
+                        from->name);
+    return WEFT_OK;
+}
+
 static weft_status compile(const char *path, const char *const *option_list, const char *const *instances,
                            const char *target, const char *output) {
     static const char *const none[] = {NULL};
     if (!path || !target)
         return FAIL_NULL(path ? "target" : "path");
-    if (output && os_file_is_same(path, output))
-        return FAIL(WEFT_INVALID_ARGUMENT, "the output %s is the source itself; name another file", output);
     source *from = NULL;
     TRY(source_from_file(path, option_list, &from));
-    weft_status status =
-        compile_source(&(weft_compile_task){&from->shown, target, instances ? instances : none}, output);
+    weft_status status = output ? check_output(from, output) : WEFT_OK;
+    if (status == WEFT_OK)
+        status =
+            compile_source(&(weft_compile_task){&from->shown, target, instances ? instances : none}, output);
     source_free(from);
     return status;
 }

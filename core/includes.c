@@ -118,13 +118,13 @@ static bool visit(walk *self, const char *path, size_t *total) {
     return is_known;
 }
 
-bool includes_hash(hasher *all, const char *text, const char *const *folders) {
+bool includes_hash(hasher *all, const char *text, const char *const *folders, text_list *files) {
     walk self = {.all = all, .folders = folders};
     char *copy = strdup(text);
     bool is_known = copy && scan(&self, folders[0], copy, strlen(copy));
     free(copy);
     for (size_t i = 0, total = 0; is_known && i < self.files.count; i++)
         is_known = visit(&self, self.files.items[i], &total);
-    text_list_free(&self.files);
+    *files = self.files;
     return is_known;
 }

@@ -5,9 +5,11 @@
 #include <stdbool.h>
 
 #include "hash.h"
+#include "text.h"
 
 /* Adds the path and contents of every file that `text` could include, directly or not. False if that cannot
- * be known, as when a macro names one. `folders` ends with NULL. */
-bool includes_hash(hasher *all, const char *text, const char *const *folders);
+ * be known, as when a macro names one. `folders` ends with NULL. `files` starts empty, and gets the paths
+ * that were found; the caller frees it. */
+bool includes_hash(hasher *all, const char *text, const char *const *folders, text_list *files);
 
 #endif

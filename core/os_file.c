@@ -74,15 +74,24 @@ static weft_status replace(const char *path, mode_t mode, const void *data, size
     return status;
 }
 
+static bool is_standard_output(const struct stat *facts) {
+    struct stat output;
+    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == facts->st_dev &&
+           output.st_ino == facts->st_ino;
+}
+
 weft_status os_file_write(const char *path, bool is_private, const void *data, size_t bytes) {
     struct stat facts;
-    if (is_private || stat(path, &facts) != 0)
+    if (is_private || lstat(path, &facts) != 0)
         return replace(path, is_private ? 0600 : 0666, data, bytes);
     /* A pipe, a terminal or a link must stay what it is. */
-    if (!S_ISREG(facts.st_mode))
-        return write_and_close(open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC), data, bytes)
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return write_and_close(open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666), data, bytes)
                    ? WEFT_OK
                    : os_fail_on_path("write", path);
+    /* /dev/stdout may lead to a file that others write before and after. */
+    if (is_standard_output(&facts))
+        return os_descriptor_write(STDOUT_FILENO, data, bytes) ? WEFT_OK : os_fail_on_path("write", path);
     char *target = NULL;
     TRY(os_path_resolve(path, &target));
     weft_status status = replace(target, facts.st_mode & 0777, data, bytes);

@@ -37,7 +37,7 @@ static weft_status write_text(source *self, const char *text, const char *const 
 }
 
 /* Gives is_traced. */
-static bool take_digest(const source *self, char digest[HASH_HEX_BYTES]) {
+static bool take_digest(const source *self, char digest[HASH_HEX_BYTES], text_list *included) {
     hasher all = hash_begin();
     bool is_traced = true;
     hash_add(&all, &self->shown.language, sizeof self->shown.language);
@@ -47,7 +47,7 @@ static bool take_digest(const source *self, char digest[HASH_HEX_BYTES]) {
         is_traced &= !strstr(*flag, "include") && !strstr(*flag, "pch");
     }
     if (self->shown.language != WEFT_PTX)
-        is_traced = is_traced && includes_hash(&all, self->text, self->shown.folders);
+        is_traced &= includes_hash(&all, self->text, self->shown.folders, included);
     if (!is_traced) {
         int64_t now = os_nanoseconds();
         hash_add(&all, &now, sizeof now);
@@ -60,7 +60,10 @@ static bool take_digest(const source *self, char digest[HASH_HEX_BYTES]) {
 
 bool source_is_unchanged(const source *self) {
     char digest[HASH_HEX_BYTES];
-    return take_digest(self, digest) && strcmp(digest, self->digest) == 0;
+    text_list included = {0};
+    bool is_traced = take_digest(self, digest, &included);
+    text_list_free(&included);
+    return is_traced && strcmp(digest, self->digest) == 0;
 }
 
 static weft_status fill(source *self, const char *name, const char *folder, const char *text,
@@ -79,7 +82,7 @@ static weft_status fill(source *self, const char *name, const char *folder, cons
     self->shown.folders = (const char *const *)self->options.folders.items;
     self->shown.flags = self->options.flags.count ? (const char *const *)self->options.flags.items : none;
     self->shown.digest = self->digest;
-    self->is_traced = take_digest(self, self->digest);
+    self->is_traced = take_digest(self, self->digest, &self->included);
     return WEFT_OK;
 }
 
@@ -161,6 +164,7 @@ void source_free(source *self) {
         return;
     text_list_free(&self->options.folders);
     text_list_free(&self->options.flags);
+    text_list_free(&self->included);
     free(self->name);
     free(self->text);
     free(self);

@@ -11,6 +11,7 @@ typedef struct source {
     weft_source shown; /* first, so that a plugin's pointer to it leads back here */
     char *name, *text;
     options options;
+    text_list included; /* the files that it may include, as far as they are known */
     char digest[HASH_HEX_BYTES];
     bool is_traced; /* the digest covers all that a compiler could read, so a build may be cached */
 } source;

@@ -31,7 +31,7 @@ WEFT_API weft_status weft_program_load(weft_device *device, const char *path, co
 /* Compiles a .cl or .cu file for a target such as "sm_80", with no device and no driver, into a file that
  * weft_program_load runs with no compiler. `instances` is NULL, or a NULL-terminated list of the template
  * kernels to include, such as "scan<int>". With a NULL `output` the source is only checked. A failure
- * leaves `output` as it was. */
+ * leaves `output` as it was, and an `output` that is the source or a file it includes is refused. */
 WEFT_API weft_status weft_compile(const char *path, const char *const *options, const char *const *instances,
                                   const char *target, const char *output);
 

@@ -167,6 +167,13 @@ static void the_digest_is_blake2b(void) {
     weft_program_release(program);
 }
 
+static void with_no_backend_that_compiles_the_target_is_named(void) {
+    recorder_prepare();
+    recorder_write("plugins/broken.so", "not a library");
+    recorder_write("k.cl", "x");
+    CHECK_FAILS(weft_compile("k.cl", NULL, NULL, "sm_80", NULL), WEFT_NOT_FOUND, "sm_80", "plugin");
+}
+
 const check_case source_cases[] = {
     CASE(every_way_of_saving_gives_one_text),
     CASE(a_files_name_stays_text),
@@ -179,5 +186,6 @@ const check_case source_cases[] = {
     CASE(an_include_that_cannot_be_followed_is_never_cached),
     CASE(a_build_whose_header_changed_meanwhile_is_not_kept),
     CASE(the_digest_is_blake2b),
+    CASE(with_no_backend_that_compiles_the_target_is_named),
     {0},
 };
