@@ -27,6 +27,19 @@ test('command', python,
   timeout: 120,
 )
 
+if 'cuda' in plugins
+  # One test for each compiler, so that a missing one shows as a skip.
+  foreach name, classes : {'usage': 'WithNoCompiler', 'opencl-c': ['OpenclC', 'Output'], 'cuda-c': 'CudaC'}
+    test('compile-' + name, python,
+      args: [files('test_compile.py'), classes],
+      env: tool_environment + {'WEFT_COMMAND': weft_command.full_path()},
+      depends: [weft_command, fixture_plugin, plugin_targets],
+      suite: 'tools',
+      timeout: 300,
+    )
+  endforeach
+endif
+
 test('chart', python,
   args: files('test_chart.py'),
   env: tool_environment,
