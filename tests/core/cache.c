@@ -70,7 +70,7 @@ static void an_entry_that_is_cut_or_has_a_byte_changed_is_rebuilt(void) {
         int file = open(entry, O_RDWR);
         unsigned char byte = 0;
         CHECK(pread(file, &byte, 1, at) == 1);
-        byte ^= 1 << at % 8;
+        byte ^= (unsigned char)(1 << at % 8);
         CHECK(pwrite(file, &byte, 1, at) == 1 && close(file) == 0);
         CHECK(compiles());
         CHECK(truncate(entry, at) == 0);
@@ -131,8 +131,8 @@ static void without_a_usable_folder_builds_go_on(void) {
     CHECK(getrlimit(RLIMIT_FSIZE, &before) == 0);
     signal(SIGXFSZ, SIG_IGN);
     CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, before.rlim_max}) == 0);
-    bool both = compiles() && compiles();
-    CHECK(setrlimit(RLIMIT_FSIZE, &before) == 0 && both);
+    bool first = compiles(), second = compiles();
+    CHECK(setrlimit(RLIMIT_FSIZE, &before) == 0 && first && second);
     CHECK_EQUAL(find("full/*", path), 0);
 
     unsetenv("WEFT_CACHE_DIR");

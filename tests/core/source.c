@@ -20,10 +20,8 @@ static weft_status build_with(weft_language language, const char *const *options
 
 static void every_way_of_saving_gives_one_text(void) {
     recorder_open();
-    const char *const forms[] = {"a\n\nb\n",
-                                 "\xEF\xBB\xBF"
-                                 "a\n\nb\n",
-                                 "a\r\n\r\nb\r\n", "a\r\rb\r", "a\n\r\nb"};
+    const char *const forms[] = {"a\n\nb\n", "\357\273\277a\n\nb\n", "a\r\n\r\nb\r\n", "a\r\rb\r",
+                                 "a\n\r\nb"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         recorder_write("k.CL", forms[i]);
         CHECK_EQUAL(recorder_load("k.CL", NULL), i == 0);
