@@ -25,8 +25,11 @@ static weft_status describe(weft_kernel *kernel, const char *name, const weft_ke
     kernel->rules = calloc(count + 1, sizeof *kernel->rules);
     if (!kernel->rules)
         return FAIL_HOST_MEMORY(count * sizeof *kernel->rules);
-    for (size_t i = 0; i < count; i++)
+    kernel->uses_local_memory = kernel->facts.local_bytes > 0;
+    for (size_t i = 0; i < count; i++) {
         kernel->rules[i] = parameter_rule_for(&kernel->facts.parameters[i], kernel->facts.offset_alignment);
+        kernel->uses_local_memory |= kernel->facts.parameters[i].kind == WEFT_PARAMETER_LOCAL;
+    }
     return text_format(&kernel->name, "%s", name);
 }
 

@@ -12,6 +12,7 @@ struct weft_kernel {
     weft_kernel_facts
         facts; /* with the device's limit, or the largest number, for each that the plugin left 0 */
     parameter_rule *rules; /* one for each parameter */
+    bool uses_local_memory;
 };
 
 weft_status kernel_create(weft_program *program, const char *name, weft_kernel **out);

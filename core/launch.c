@@ -119,7 +119,8 @@ static weft_status launch_checked(weft_queue *queue, weft_kernel *kernel, const 
     weft_launch_task task;
     task.arguments = arguments;
     task.argument_count = count;
-    TRY(check_local_memory(kernel, args, count));
+    if (kernel->uses_local_memory)
+        TRY(check_local_memory(kernel, args, count));
     TRY(range_plan(range, &kernel->facts, &task));
     if (is_empty(&task))
         return WEFT_OK;

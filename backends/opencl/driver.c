@@ -96,9 +96,7 @@ const char *driver_error_name(cl_int code) {
     return error_find(code)->name;
 }
 
-weft_status driver_check(const char *call, cl_int code) {
-    if (code == CL_SUCCESS)
-        return WEFT_OK;
+weft_status driver_failure(const char *call, cl_int code) {
     const error_kind *kind = error_find(code);
     return host->fail(kind->status, "opencl: %s failed with %s (%d); %s", call, kind->name, code,
                       kind->remedy);

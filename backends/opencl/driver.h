@@ -69,8 +69,12 @@ weft_status driver_load(void);
 /* Such as "CL_OUT_OF_RESOURCES". Never NULL. */
 const char *driver_error_name(cl_int code);
 
-/* WEFT_OK for CL_SUCCESS; otherwise fails with a message that names the call, the code and a remedy. */
-weft_status driver_check(const char *call, cl_int code);
+/* Fails with a message that names the call, the code and a remedy. */
+__attribute__((cold)) weft_status driver_failure(const char *call, cl_int code);
+
+static inline weft_status driver_check(const char *call, cl_int code) {
+    return code == CL_SUCCESS ? WEFT_OK : driver_failure(call, code);
+}
 
 /* Fails for want of host memory for `what`, such as "a kernel". */
 weft_status memory_lack(const char *what);

@@ -101,28 +101,40 @@ static weft_status range_enqueue(cl_command_queue queue, const weft_launch_task 
     return driver_check("clEnqueueNDRangeKernel", code);
 }
 
-weft_status kernel_run(const weft_call *call, const weft_launch_task *task) {
-    weft_status status = range_check(&call->device->launch_limits, task);
-    bool has_parts = false;
-    for (size_t i = 0; i < task->argument_count; i++)
-        has_parts |= needs_part(task, i);
-    cl_mem parts[WEFT_MAX_ARGS];
-    size_t made = 0;
-    while (has_parts && made < task->argument_count && !status)
-        status = part_get(task, made++, parts);
-
+/* `parts` is NULL if no argument has one. */
+static weft_status submit(const weft_call *call, const weft_launch_task *task, const cl_mem *parts) {
+    weft_status status = WEFT_OK;
     pthread_mutex_lock(&task->kernel->lock);
     for (cl_uint i = 0; i < task->argument_count && !status; i++)
-        status = argument_set(task, i, i < made ? parts[i] : NULL);
+        status = argument_set(task, i, parts ? parts[i] : NULL);
     if (!status)
         status = range_enqueue(call_queue(call), task);
     pthread_mutex_unlock(&task->kernel->lock);
-    if (!status)
-        status = DRIVER_CALL(Flush, call_queue(call));
+    return status ? status : DRIVER_CALL(Flush, call_queue(call));
+}
 
+static weft_status submit_with_parts(const weft_call *call, const weft_launch_task *task) {
+    weft_status status = WEFT_OK;
+    cl_mem parts[WEFT_MAX_ARGS] = {0};
+    size_t made = 0;
+    while (made < task->argument_count && !status)
+        status = part_get(task, made++, parts);
+    if (!status)
+        status = submit(call, task, parts);
     for (size_t i = 0; i < made; i++) {
         if (parts[i])
             cl.ReleaseMemObject(parts[i]);
     }
     return status;
+}
+
+weft_status kernel_run(const weft_call *call, const weft_launch_task *task) {
+    weft_status status = range_check(&call->device->launch_limits, task);
+    if (status)
+        return status;
+    for (size_t i = 0; i < task->argument_count; i++) {
+        if (needs_part(task, i))
+            return submit_with_parts(call, task);
+    }
+    return submit(call, task, NULL);
 }
