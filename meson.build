@@ -27,7 +27,7 @@ subdir('core')
 # Plugins keep pointers into it and are never unloaded, so it is not either.
 libweft = shared_library('weft', core_sources, core_embedded,
   c_args: '-DWEFT_VERSION="@0@"'.format(meson.project_version()),
-  include_directories: public_headers,
+  include_directories: [public_headers, project_root],
   dependencies: [threads, libdl],
   gnu_symbol_visibility: 'hidden',
   link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],

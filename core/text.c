@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text_stream.h"
+
 #define FAIL_TEXT() FAIL(WEFT_OUT_OF_MEMORY, "no host memory for a text; free some")
 
 weft_status text_format(char **out, const char *format, ...) {
@@ -19,7 +21,7 @@ weft_status text_format(char **out, const char *format, ...) {
 
 weft_status text_begin(text_writer *self) {
     *self = (text_writer){0};
-    self->file = open_memstream(&self->text, &self->length);
+    self->file = text_stream_open(&self->text, &self->length);
     return self->file ? WEFT_OK : FAIL_TEXT();
 }
 

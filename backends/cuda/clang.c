@@ -28,7 +28,7 @@ static size_t length_of(const char *const *list) {
 static weft_status fail_with_log(const weft_source *source, const char *log) {
     char *text = NULL;
     size_t bytes = 0;
-    FILE *out = open_memstream(&text, &bytes);
+    FILE *out = text_stream_open(&text, &bytes);
     if (!out)
         return text_out_of_memory();
     for (const char *line = log, *end = NULL; *line; line = end) {

@@ -38,13 +38,13 @@ static weft_status to_ir(const clang_tools *tools, const weft_source *source, in
 static weft_status from_ir(weft_status (*write)(const char *, const text_lines *, FILE *), const char *name,
                            const text_lines *ir, char **out) {
     size_t bytes = 0;
-    FILE *stream = open_memstream(out, &bytes);
+    FILE *stream = text_stream_open(out, &bytes);
     return stream ? text_close(stream, write(name, ir, stream), out) : text_out_of_memory();
 }
 
 static weft_status join(const char *name, const char *header, const text_lines *ptx, char **out) {
     size_t bytes = 0;
-    FILE *stream = open_memstream(out, &bytes);
+    FILE *stream = text_stream_open(out, &bytes);
     if (!stream)
         return text_out_of_memory();
     fputs(header, stream);

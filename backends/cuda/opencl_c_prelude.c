@@ -36,7 +36,7 @@ unsigned opencl_c_prelude_for(const char *text) {
 
 weft_status opencl_c_with_prelude(unsigned chosen, const char *text, char **out) {
     size_t bytes = 0;
-    FILE *stream = open_memstream(out, &bytes);
+    FILE *stream = text_stream_open(out, &bytes);
     if (!stream)
         return text_out_of_memory();
     fputs("#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n", stream);

@@ -195,10 +195,10 @@ weft_status opencl_c_write_printf(const char *name, const text_lines *ir, const 
     const char *literal = literal_of(ir, p.argument.value);
     char *body = NULL, *format = NULL;
     size_t body_length = 0, format_length = 0;
-    p.body = open_memstream(&body, &body_length);
+    p.body = text_stream_open(&body, &body_length);
     if (!p.body)
         return text_out_of_memory();
-    p.format = open_memstream(&format, &format_length);
+    p.format = text_stream_open(&format, &format_length);
     if (!p.format)
         return text_close(p.body, text_out_of_memory(), &body);
     if (literal)

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <weft/backend.h>
 
+#include "common/text_stream.h"
+
 typedef struct text_lines {
     char **line; /* each without its \n */
     size_t count;
@@ -34,7 +36,7 @@ bool text_equals(text_span span, const char *text);
 bool text_item(const char **list, text_span *item);
 
 weft_status text_out_of_memory(void);
-/* Closes a stream from open_memstream. Unless that and `status` are both good, frees and clears *text. */
+/* Closes a stream from text_stream_open. Unless that and `status` are both good, frees and clears *text. */
 weft_status text_close(FILE *stream, weft_status status, char **text);
 /* The failure for a line in a form that Weft does not know. */
 weft_status text_unexpected(const char *line);

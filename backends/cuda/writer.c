@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "backends/cuda/driver.h"
+#include "common/text_stream.h"
 
 weft_status writer_open(writer *self) {
     *self = (writer){0};
-    self->file = open_memstream(&self->text, &self->bytes);
+    self->file = text_stream_open(&self->text, &self->bytes);
     return self->file ? WEFT_OK : no_memory("a text");
 }
 

@@ -2,6 +2,8 @@
 #ifndef BACKENDS_OPENCL_PRINTER_H
 #define BACKENDS_OPENCL_PRINTER_H
 
+#include "common/text_stream.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +16,7 @@ typedef struct printer {
 
 static inline bool printer_open(printer *out) {
     *out = (printer){0};
-    out->stream = open_memstream(&out->bytes, &out->length);
+    out->stream = text_stream_open(&out->bytes, &out->length);
     return out->stream != NULL;
 }
 

@@ -32,6 +32,8 @@ static weft_status program_build(weft_backend_device *device, const weft_source 
     free(cached);
     free(recorder.text);
     recorder.text = strdup(source->text);
+    if (!recorder.text)
+        return WEFT_OUT_OF_MEMORY;
     join(recorder.folders, sizeof recorder.folders, source->folders);
     join(recorder.flags, sizeof recorder.flags, source->flags);
     snprintf(recorder.digest, sizeof recorder.digest, "%s", source->digest);

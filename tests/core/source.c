@@ -1,4 +1,5 @@
 /* What a plugin is given of a user's text and options, and what the cache's key covers. */
+#include "allocations.h"
 #include "recorder.h"
 
 #include <stdio.h>
@@ -172,6 +173,31 @@ static void with_no_backend_that_compiles_the_target_is_named(void) {
     CHECK_FAILS(weft_compile("k.cl", NULL, NULL, "sm_80", NULL), WEFT_NOT_FOUND, "sm_80", "plugin");
 }
 
+static void no_text_is_lost_when_memory_runs_out(void) {
+    recorder_open();
+    static char text[40000];
+    for (size_t i = 0; i + 1 < sizeof text; i++)
+        text[i] = i % 50 == 49 ? '\n' : (char)('a' + i % 23);
+    recorder_build(text, NULL);
+    size_t before = allocations_count();
+    recorder_build(text, NULL);
+    size_t requests = allocations_count() - before, failures = 0;
+    size_t length = strlen(recorder.text);
+    for (size_t nth = 1; nth <= requests; nth++) {
+        check_context("request %zu", nth);
+        weft_program *program = NULL;
+        if (!allocations_refuse(nth))
+            check_skip("a sanitizer owns the heap");
+        weft_status status = weft_program_build(recorder.device, WEFT_OPENCL_C, text, NULL, &program);
+        allocations_refuse(0);
+        failures += status != WEFT_OK;
+        if (status == WEFT_OK)
+            CHECK(strlen(recorder.text) == length && strstr(recorder.text, text));
+        weft_program_release(program);
+    }
+    CHECK(failures > 0);
+}
+
 const check_case source_cases[] = {
     CASE(every_way_of_saving_gives_one_text),
     CASE(a_files_name_stays_text),
@@ -183,6 +209,7 @@ const check_case source_cases[] = {
     CASE(the_key_covers_which_file_a_name_finds),
     CASE(an_include_that_cannot_be_followed_is_never_cached),
     CASE(a_build_whose_header_changed_meanwhile_is_not_kept),
+    CASE(no_text_is_lost_when_memory_runs_out),
     CASE(the_digest_is_blake2b),
     CASE(with_no_backend_that_compiles_the_target_is_named),
     {0},
