@@ -15,19 +15,20 @@ typedef struct filling {
 
 static const struct {
     const char *element, *value, *passed, *widen; /* a 16-bit value is passed as its bits */
+    const char *smallest, *largest;               /* of an integer */
 } types[] = {
-    [WEFT_I8] = {"weft_i8", "weft_i8", "weft_i8", ""},
-    [WEFT_U8] = {"uchar", "uchar", "uchar", ""},
-    [WEFT_I16] = {"short", "short", "short", ""},
-    [WEFT_U16] = {"ushort", "ushort", "ushort", ""},
-    [WEFT_I32] = {"int", "int", "int", ""},
-    [WEFT_U32] = {"uint", "uint", "uint", ""},
-    [WEFT_I64] = {"long", "long", "long", ""},
-    [WEFT_U64] = {"ulong", "ulong", "ulong", ""},
-    [WEFT_F16] = {"half", "float", "ushort", "weft_from_f16"},
-    [WEFT_BF16] = {"weft_bf16", "float", "ushort", "weft_from_bf16"},
-    [WEFT_F32] = {"float", "float", "float", ""},
-    [WEFT_F64] = {"double", "double", "double", ""},
+    [WEFT_I8] = {"weft_i8", "weft_i8", "weft_i8", "", "SCHAR_MIN", "SCHAR_MAX"},
+    [WEFT_U8] = {"uchar", "uchar", "uchar", "", "0", "UCHAR_MAX"},
+    [WEFT_I16] = {"short", "short", "short", "", "SHRT_MIN", "SHRT_MAX"},
+    [WEFT_U16] = {"ushort", "ushort", "ushort", "", "0", "USHRT_MAX"},
+    [WEFT_I32] = {"int", "int", "int", "", "INT_MIN", "INT_MAX"},
+    [WEFT_U32] = {"uint", "uint", "uint", "", "0", "UINT_MAX"},
+    [WEFT_I64] = {"long", "long", "long", "", "LONG_MIN", "LONG_MAX"},
+    [WEFT_U64] = {"ulong", "ulong", "ulong", "", "0", "ULONG_MAX"},
+    [WEFT_F16] = {"half", "float", "ushort", "weft_from_f16", NULL, NULL},
+    [WEFT_BF16] = {"weft_bf16", "float", "ushort", "weft_from_bf16", NULL, NULL},
+    [WEFT_F32] = {"float", "float", "float", "", NULL, NULL},
+    [WEFT_F64] = {"double", "double", "double", "", NULL, NULL},
 };
 
 static void write_user_text(const filling *self, const char *text, size_t length) {
@@ -80,17 +81,40 @@ static void write_named_head(const filling *self, const char *head) {
 
 /* The function ends on the text's last line where it can, so that an error there has the user's line number.
  */
-static void write_block(const filling *self, const char *opening, const char *origin, int which) {
-    const char *text = text_skip_mark(self->key->texts[which]);
+static void write_block(const filling *self, const char *opening, const char *origin, const char *text,
+                        size_t length, const char *closing) {
     fprintf(self->out, " { %s", opening);
     source_write_origin(self->out, origin);
-    write_user_text(self, text, strlen(text));
-    fputs(strstr(text, "//") || strchr(text, '#') ? "\n\n;}\n" : " ;}\n", self->out);
+    write_user_text(self, text, length);
+    fprintf(self->out, "%s%s;}\n", strstr(text, "//") || strchr(text, '#') ? "\n\n" : " ", closing);
+}
+
+/* In brackets, so that a second statement is an error, instead of never running. */
+static void write_value(const filling *self, const char *opening, const char *origin, int which) {
+    const char *text = text_skip_mark(self->key->texts[which]);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(TEXT_SPACES ";", text[length - 1]))
+        length--;
+    write_block(self, opening, origin, text, length, "))");
+}
+
+/* C leaves it undefined to convert a real to an integer that cannot hold it, such as INFINITY for a minimum.
+ */
+static void write_identity_conversion(FILE *out, weft_dtype dtype) {
+    if (!types[dtype].largest) {
+        fputs("#define WEFT_AS_IDENTITY(v) v\n", out);
+        return;
+    }
+    fprintf(out,
+            "#define WEFT_AS_IDENTITY(v) (0 ? v : 1) / 2 == 0 ? (WEFT_TYPE)v : "
+            "v >= (float)%s ? (WEFT_TYPE)%s : v <= (float)%s ? (WEFT_TYPE)%s : (WEFT_TYPE)v\n",
+            types[dtype].largest, types[dtype].largest, types[dtype].smallest, types[dtype].smallest);
 }
 
 static void write_for(const filling *self) {
+    const char *body = text_skip_mark(self->key->texts[TEXT_BODY]);
     write_named_head(self, "void weft_body");
-    write_block(self, "", "body", TEXT_BODY);
+    write_block(self, "", "body", body, strlen(body), "");
     source_write_origin(self->out, "weft_for");
     fputs(embedded_for_cl, self->out);
 }
@@ -98,12 +122,13 @@ static void write_for(const filling *self) {
 static void write_aggregate(const filling *self) {
     FILE *out = self->out;
     fprintf(out, "#define WEFT_TYPE %s\n", types[self->key->result].element);
+    write_identity_conversion(out, self->key->result);
     write_named_head(self, "WEFT_TYPE weft_term");
-    write_block(self, "return", "term", TEXT_TERM);
+    write_value(self, "return ((", "term", TEXT_TERM);
     fputs("WEFT_FUNCTION WEFT_TYPE weft_combine(WEFT_TYPE a, WEFT_TYPE b)", out);
-    write_block(self, "return", "combine", TEXT_COMBINE);
+    write_value(self, "return ((", "combine", TEXT_COMBINE);
     fputs("WEFT_FUNCTION WEFT_TYPE weft_identity(void)", out);
-    write_block(self, "return", "identity", TEXT_IDENTITY);
+    write_value(self, "return WEFT_AS_IDENTITY((", "identity", TEXT_IDENTITY);
     source_write_origin(out, "weft_aggregate");
     fprintf(
         out,

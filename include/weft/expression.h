@@ -27,7 +27,8 @@ WEFT_API weft_status weft_for(weft_queue *queue, size_t count, const char *names
 
 /* Evaluates `term` once for each i, and combines the results into the one element of `out`. a and b have
  * out's type, which is not f16 or bf16; combine is associative and commutative, and `identity` leaves any
- * value as it is. A count of 0 gives the identity. Repeating a call gives the same bits. */
+ * value as it is (a real one is clamped to an integer type's range, so INFINITY suits any minimum). A count
+ * of 0 gives the identity. Repeating a call gives the same bits. */
 WEFT_API weft_status weft_aggregate(weft_queue *queue, size_t count, const char *names, const char *term,
                                     const char *combine, const char *identity, const weft_arg *args,
                                     size_t arg_count, weft_view out);

@@ -169,14 +169,34 @@ static void a_sum_of_indices_with_no_arguments(void) {
     }
 }
 
+static void a_real_identity_is_clamped_to_an_integer_result(void) {
+    static const struct {
+        weft_dtype dtype;
+        const char *identity;
+        uint64_t bits;
+    } rows[] = {
+        {WEFT_I32, "INFINITY", INT32_MAX},
+        {WEFT_I64, "-INFINITY", (uint64_t)INT64_MIN},
+        {WEFT_U64, "FLT_MAX;", UINT64_MAX},
+        {WEFT_I8, "1e3f // far", INT8_MAX},
+        {WEFT_U16, "-1.5f", 0},
+        {WEFT_I16, "7.0f", 7},
+        {WEFT_U32, "-1", UINT32_MAX},
+        {WEFT_I64, "LONG_MAX - 1", INT64_MAX - 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        weft_view out = user_output(rows[i].dtype, 1);
+        scene_upload("weft_aggregate", &out, 1);
+        aggregate(0, "", "i; ", "b", rows[i].identity, NULL, 0, out);
+        expect_result(out, rows[i].bits);
+        scene_verify(SAME_BITS);
+    }
+}
+
 const check_case aggregate_cases[] = {
-    CASE(counts_around_powers_of_two),
-    CASE(inputs_and_result_anywhere),
-    CASE(the_result_inside_an_input),
-    CASE(a_term_is_evaluated_once),
-    CASE(other_operations_in_every_type),
-    CASE(a_dot_product_repeats_bit_for_bit),
-    CASE(a_long_float_sum_is_accurate),
-    CASE(a_sum_of_indices_with_no_arguments),
-    {0},
+    CASE(counts_around_powers_of_two),        CASE(inputs_and_result_anywhere),
+    CASE(the_result_inside_an_input),         CASE(a_term_is_evaluated_once),
+    CASE(other_operations_in_every_type),     CASE(a_real_identity_is_clamped_to_an_integer_result),
+    CASE(a_dot_product_repeats_bit_for_bit),  CASE(a_long_float_sum_is_accurate),
+    CASE(a_sum_of_indices_with_no_arguments), {0},
 };

@@ -74,6 +74,8 @@ static void bad_aggregates(void) {
     EXPECT_INVALID(weft_aggregate(suite.queue, COUNT, "", NULL, "a + b", "0", NULL, 0, out), "term");
     EXPECT_INVALID(weft_aggregate(suite.queue, COUNT, "", "i", NULL, "0", NULL, 0, out), "combine");
     EXPECT_INVALID(weft_aggregate(suite.queue, COUNT, "", "i", "a + b", NULL, NULL, 0, out), "identity");
+    expect_log(weft_aggregate(suite.queue, COUNT, "", "i; 2 * i", "a + b", "0", NULL, 0, out), "term", 1,
+               "expected");
     scene_verify(SAME_BITS);
 }
 
