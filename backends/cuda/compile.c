@@ -6,9 +6,10 @@
 #include "backends/cuda/slots.h"
 
 enum { OLDEST_ARCHITECTURE = 50, OLDEST_WITH_A = 90, OLDEST_WITH_F = 100 };
+enum { MISTYPED_ARCHITECTURE = 500 }; /* sm_50 with one digit too many */
 
 static bool read_target(const char *text, ptx_target *out) {
-    return ptx_read_target(text, strlen(text), out) &&
+    return ptx_read_target(text, strlen(text), out) && out->architecture < MISTYPED_ARCHITECTURE &&
            out->architecture >= (out->suffix == 'f'   ? OLDEST_WITH_F
                                  : out->suffix == 'a' ? OLDEST_WITH_A
                                                       : OLDEST_ARCHITECTURE);

@@ -181,7 +181,8 @@ static void a_header_that_disagrees_or_a_file_cut_short_is_refused(void) {
 }
 
 static void compile_refuses_other_targets_and_inputs(void) {
-    const char *targets[] = {"sm_35", "sm_80a", "sm_", "sm_8", "sm_80x", "compute_80", "gfx90a", ""};
+    const char *targets[] = {"sm_35",  "sm_80a",     "sm_",    "sm_8", "sm_80x",
+                             "sm_800", "compute_80", "gfx90a", ""};
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         CHECK_FAILS(weft_compile(CUDA_TESTS "/format_1/blend.cl", NULL, NULL, targets[i], NULL),
                     WEFT_NOT_FOUND, "sm_50");
