@@ -54,10 +54,6 @@ bool text_item(const char **list, text_span *item) {
     return at > start;
 }
 
-weft_status text_out_of_memory(void) {
-    return host->fail(WEFT_OUT_OF_MEMORY, "no host memory to compile OpenCL C; free some");
-}
-
 weft_status text_close(FILE *stream, weft_status status, char **text) {
     bool failed = ferror(stream);
     if ((fclose(stream) != 0 || failed || !*text) && status == WEFT_OK)

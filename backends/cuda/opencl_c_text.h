@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <weft/backend.h>
 
+#include "backends/cuda/driver.h"
 #include "common/text_stream.h"
 
 typedef struct text_lines {
@@ -35,7 +36,10 @@ bool text_equals(text_span span, const char *text);
  * stays there, at the bracket that closes the list or at the end of the text. */
 bool text_item(const char **list, text_span *item);
 
-weft_status text_out_of_memory(void);
+static inline weft_status text_out_of_memory(void) {
+    return no_memory("compiling OpenCL C");
+}
+
 /* Closes a stream from text_stream_open. Unless that and `status` are both good, frees and clears *text. */
 weft_status text_close(FILE *stream, weft_status status, char **text);
 /* The failure for a line in a form that Weft does not know. */

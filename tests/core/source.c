@@ -177,7 +177,7 @@ static void no_text_is_lost_when_memory_runs_out(void) {
     recorder_open();
     static char text[40000];
     for (size_t i = 0; i + 1 < sizeof text; i++)
-        text[i] = i % 50 == 49 ? '\n' : (char)('a' + i % 23);
+        text[i] = (char)(i % 50 == 49 ? '\n' : 'a' + i % 23);
     recorder_build(text, NULL);
     size_t before = allocations_count();
     recorder_build(text, NULL);

@@ -22,7 +22,7 @@ static void opencl_c_keeps_its_local_and_constant_arguments(void) {
         float near, far;
         int32_t count;
     } by = {2, 100, COUNT};
-    float in[COUNT], out[COUNT], bias = 0.5F;
+    float in[COUNT], out[COUNT] = {0}, bias = 0.5F;
     for (int i = 0; i < COUNT; i++)
         in[i] = (float)(i + 1);
     weft_arg args[] = {weft_in(weft_host_vector(in, WEFT_F32, COUNT)),
@@ -50,7 +50,7 @@ static void opencl_c_knows_a_range_that_cuda_cannot_hold(void) {
 
 static void cuda_c_keeps_its_instances(void) {
     enum { COUNT = 4 };
-    int32_t shape[] = {COUNT, 2}, in[2 * COUNT] = {1, 0, 2, 0, 3, 0, 4, 0}, out[COUNT];
+    int32_t shape[] = {COUNT, 2}, in[2 * COUNT] = {1, 0, 2, 0, 3, 0, 4, 0}, out[COUNT] = {0};
     weft_arg args[] = {weft_in(weft_host_vector(in, WEFT_I32, COUNT_OF(in))),
                        weft_out(weft_host_vector(out, WEFT_I32, COUNT)), weft_bytes(shape, sizeof shape),
                        weft_local(sizeof out)};
