@@ -158,13 +158,14 @@ static void a_long_float_sum_is_accurate(void) {
     }
 }
 
+/* The shift gives 0, but keeps a compiler from replacing the loop with a formula. */
 static void a_sum_of_indices_with_no_arguments(void) {
     const uint64_t counts[] = {10, suite_scale(2001, 5000001),
                                suite_is_big() ? ((uint64_t)1 << 32) + 12345 : 1};
     for (size_t round = 0; round < COUNT_OF(counts); round++) {
         uint64_t count = counts[round], got = 123;
         check_context("a count of %zu", (size_t)count);
-        aggregate(count, "", "i + 1", "a + b", "0", NULL, 0, weft_host_scalar(&got, WEFT_U64));
+        aggregate(count, "", "(i + 1) ^ (i >> 62)", "a + b", "0", NULL, 0, weft_host_scalar(&got, WEFT_U64));
         CHECK_EQUAL(got, count % 2 ? (count + 1) / 2 * count : count / 2 * (count + 1));
     }
 }
