@@ -83,8 +83,9 @@ static void write_named_head(const filling *self, const char *head) {
  */
 static void write_block(const filling *self, const char *opening, const char *origin, const char *text,
                         size_t length, const char *closing) {
-    fprintf(self->out, " { %s", opening);
+    fputs(" {", self->out);
     source_write_origin(self->out, origin);
+    fputs(opening, self->out);
     write_user_text(self, text, length);
     fprintf(self->out, "%s%s;}\n", strstr(text, "//") || strchr(text, '#') ? "\n\n" : " ", closing);
 }
