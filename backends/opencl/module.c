@@ -28,10 +28,9 @@ static weft_status module_build(weft_backend_device *device, module *built) {
     size_t bytes = host->dtype_size(key->dtype);
     bool floating = dtype_is_float(key->dtype);
     const char *element = !floating ? unsigned_name(bytes) : key->dtype == WEFT_F32 ? "float" : "double";
-    /* -w, since some drivers print a count of their warnings on the program's stderr. */
     char options[256], name[64];
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -w -DELEMENT=%s -DBITS=%s -DELEMENT_BYTES=%zu -DFLOATING=%d %s", element,
+             "-cl-std=CL1.2 -DELEMENT=%s -DBITS=%s -DELEMENT_BYTES=%zu -DFLOATING=%d %s", element,
              unsigned_name(bytes), bytes, floating, key->defines ? key->defines : "");
     snprintf(name, sizeof name, "the %s kernels for %s", key->source->name, host->dtype_name(key->dtype));
 

@@ -7,9 +7,14 @@
 
 /* C99 gives a plain inline function no body to link, should a call not be inlined. A program is one unit, so
  * the word can go. NVIDIA overloads prefetch for an int count, which makes an unsigned one ambiguous. */
-static const char prelude[] = "#undef inline\n#undef __inline\n#undef __inline__\n"
-                              "#define inline\n#define __inline\n#define __inline__\n"
-                              "#ifndef prefetch\n#define prefetch(p, n) prefetch(p, (size_t)(n))\n#endif\n";
+#define PRELUDE                                                                                              \
+    "#undef inline\n#undef __inline\n#undef __inline__\n"                                                    \
+    "#define inline\n#define __inline\n#define __inline__\n"                                                 \
+    "#ifndef prefetch\n#define prefetch(p, n) prefetch(p, (size_t)(n))\n#endif\n"
+
+/* Nobody sees a good build's log, and some drivers print a count of its warnings on stderr. No driver is
+ * given -w: NVIDIA's keeps it for the rest of the process, and then ignores -Werror. */
+#define QUIET "#pragma clang diagnostic ignored \"-Weverything\"\n"
 
 static bool flags_have(const weft_source *source, const char *start) {
     const char *const *flag = source->flags;
@@ -25,11 +30,10 @@ static char *options_print(const weft_source *source) {
         return NULL;
     if (!flags_have(source, "-cl-std="))
         fputs(" -cl-std=CL1.2", out.stream);
-    /* Nobody sees a good build's log, and some drivers print a count of its warnings on stderr. */
-    if (!flags_have(source, "-Werror") && !flags_have(source, "-w"))
-        fputs(" -w", out.stream);
-    for (const char *const *flag = source->flags; *flag; flag++)
-        fprintf(out.stream, " %s", *flag);
+    for (const char *const *flag = source->flags; *flag; flag++) {
+        if (strcmp(*flag, "-w") != 0)
+            fprintf(out.stream, " %s", *flag);
+    }
     return printer_close(&out);
 }
 
@@ -40,8 +44,12 @@ weft_status program_build(weft_backend_device *device, const weft_source *source
                           source->name, source->language == WEFT_PTX ? "PTX" : "CUDA C", device->ordinal);
     weft_backend_program *program = calloc(1, sizeof *program);
     char *options = options_print(source);
-    build_request request = {
-        .name = source->name, .options = options, .texts = {prelude}, .source = source, .describes = true};
+    bool warns = flags_have(source, "-Werror") && !flags_have(source, "-w");
+    build_request request = {.name = source->name,
+                             .options = options,
+                             .texts = {warns ? PRELUDE : QUIET PRELUDE},
+                             .source = source,
+                             .describes = true};
     weft_status status = program && options
                              ? build_get(device, &request, &program->handle, &program->signatures)
                              : memory_lack("a program");

@@ -1,6 +1,10 @@
 /* Opens every program. The launcher defines ELEMENT (a type), BITS (the unsigned type of its size),
  * ELEMENT_BYTES and FLOATING. Signed integers run as unsigned ones, which wrap. */
 
+/* Some drivers print a count of their warnings on stderr. backends/opencl/program.c says why this is not -w.
+ */
+#pragma clang diagnostic ignored "-Weverything"
+
 #if FLOATING && ELEMENT_BYTES == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

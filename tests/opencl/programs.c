@@ -150,8 +150,7 @@ static void the_log_names_the_users_files(void **state) {
 static void a_warning_fails_only_under_werror(void **state) {
     (void)state;
     const char *source =
-        "__attribute__((deprecated(\"mind this\"))) int version(void) { return __OPENCL_C_VERSION__; }\n"
-        "kernel void answer(global int *out) { *out = version(); }";
+        "#warning mind this\nkernel void answer(global int *out) { *out = __OPENCL_C_VERSION__; }";
     weft_program *program = NULL;
     assert_int_equal(weft_program_build(device, WEFT_OPENCL_C, source, OPTIONS("-Werror"), &program),
                      WEFT_COMPILE_FAILED);

@@ -44,6 +44,7 @@ typedef struct stand_in_state {
     size_t launched_items, widest_launch, widest_group;
     const char *failed_function, *last_kernel;
     int live_objects;
+    bool was_given_w;                 /* as a build option */
     char entry[1024], identity[1024]; /* of the last store in the cache */
     size_t entry_bytes, binary_loads, part_count;
     cl_buffer_region parts[STAND_IN_MOST]; /* a sub-buffer's handle points to one */

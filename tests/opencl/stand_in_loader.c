@@ -130,6 +130,7 @@ static cl_program on_CreateProgramWithSource(cl_context context, cl_uint count, 
 static cl_int on_BuildProgram(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
                               void (*notify)(cl_program, void *), void *user) {
     stand_in.builds++;
+    stand_in.was_given_w |= strstr(options, " -w") != NULL;
     return is_bare && strstr(options, "-cl-kernel-arg-info") ? CL_BUILD_PROGRAM_FAILURE : outcome(__func__);
 }
 

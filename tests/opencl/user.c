@@ -215,6 +215,16 @@ static void each_failing_call_is_named_and_leaks_nothing(void **state) {
 
 #define ON_GPU(test) cmocka_unit_test_setup_teardown(test, gpu_open, all_close)
 
+static void the_driver_is_never_given_w(void **state) {
+    (void)state;
+    weft_source quiet = source;
+    quiet.flags = (const char *const[]){"-w", NULL};
+    assert_int_equal(kernel_open(), WEFT_OK);
+    kernel_close();
+    assert_int_equal(backend->program_build(call.device, &quiet, &program), WEFT_OK);
+    assert_false(stand_in.was_given_w);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_GPU(only_views_that_need_it_become_sub_buffers),
@@ -224,6 +234,7 @@ int main(void) {
         ON_GPU(a_kernel_without_parameters_builds_where_it_cannot_be_described),
         ON_GPU(a_cached_binary_is_used_unless_it_is_refused),
         ON_GPU(pocl_is_asked_for_no_binary_while_it_keeps_its_own),
+        ON_GPU(the_driver_is_never_given_w),
         ON_GPU(each_failing_call_is_named_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
