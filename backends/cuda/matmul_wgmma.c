@@ -11,7 +11,8 @@ typedef struct tiling {
 } tiling;
 
 #define TILING(rows, cols, blocks) {#rows "x" #cols, rows, cols, blocks},
-static const tiling tilings[] = {WGMMA_TILES(TILING){0}}, split_tilings[] = {WGMMA_SPLIT_TILES(TILING){0}};
+static const tiling tilings[] = {WGMMA_TILES(TILING) WGMMA_TAILED_TILES(TILING){0}},
+                    split_tilings[] = {WGMMA_SPLIT_TILES(TILING){0}};
 
 /* For comparing plans, in a multiprocessor's cycles and bytes for each. */
 enum {
@@ -39,9 +40,14 @@ static unsigned slab_depth(const matmul_params *p) {
            (unsigned)element_bytes(p->element);
 }
 
+static unsigned tail_of(const tiling *tile) {
+    return tile->cols % BOX_ROWS;
+}
+
 static unsigned stage_bytes(const matmul_params *p, const tiling *tile, bool whole_a) {
     unsigned line = p->element == ELEMENT_SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES;
-    return tile->rows * (whole_a ? SLAB_BYTES : line) + tile->cols * line;
+    return tile->rows * (whole_a ? SLAB_BYTES : line) +
+           (unsigned)divide_up(tile->cols, BOX_ROWS) * BOX_ROWS * line;
 }
 
 /* The time of the busiest multiprocessor, whose slabs wait for either the tensor cores or their loads. */
@@ -63,9 +69,19 @@ static void consider(const matmul_params *p, const tiling *tile, uint64_t parts,
         *best = (plan){tile, parts, cycles};
 }
 
+/* Where b's rows are contiguous, a tail puts the next tile's boxes astride lines of memory. That costs a
+ * narrow tile more than it gains. */
+static bool suits_tail(const matmul_params *p, const tiling *tile) {
+    if (p->n <= tile->cols)
+        return p->n == tile->cols;
+    return p->b.row_stride == 1 || tile->cols > 2 * BOX_ROWS;
+}
+
 static plan choose_plan(const matmul_params *p, uint64_t units) {
     plan best = {p->element == ELEMENT_SPLIT ? split_tilings : tilings, 1, INFINITY};
     for (const tiling *tile = best.tile; tile->name; tile++) {
+        if (tail_of(tile) && !suits_tail(p, tile))
+            continue;
         consider(p, tile, 1, units, &best);
         /* As many parts as fill the GPU once, twice or three times. */
         for (uint64_t waves = 1, tiles = count_tiles(p, tile->rows, tile->cols); waves <= 3; waves++) {
@@ -102,7 +118,8 @@ static weft_status encode_map(const product *self, const kernel_axes *axes, tens
                        MAP_ZERO_FILL);
 }
 
-static weft_status map_input(const product *self, wgmma_params *w, bool is_a, tensor_map *maps) {
+static weft_status map_input(const product *self, wgmma_params *w, bool is_a, unsigned tail,
+                             tensor_map *maps) {
     const matmul_params *p = &w->product;
     const kernel_operand *operand = is_a ? &p->a : &p->b;
     int64_t k_stride = is_a ? operand->col_stride : operand->row_stride;
@@ -124,7 +141,10 @@ static weft_status map_input(const product *self, wgmma_params *w, bool is_a, te
                  planes}};
     /* As tf32, the copy engine rounds to nearest what the tensor cores would truncate. */
     unsigned type = whole ? MAP_F32 : p->element == ELEMENT_F32 ? MAP_TF32 : MAP_16_BITS;
-    uint32_t edge = split ? 0 : lines % BOX_ROWS, pack = PACK_BYTES / (uint32_t)element_bytes(t.element);
+    uint32_t edge = split  ? 0
+                    : tail ? tail
+                           : lines % BOX_ROWS,
+             pack = PACK_BYTES / (uint32_t)element_bytes(t.element);
     bool has_both = edge > 0 && lines > BOX_ROWS;
     if (has_both)
         TRY(encode_map(self, &p->axes, t, type, &maps[0]));
@@ -148,7 +168,7 @@ static bool can_map_output(const matmul_params *p) {
            (p->c.address | (uint64_t)strides * element_bytes(p->c_element)) % PACK_BYTES == 0;
 }
 
-static weft_status map_output(const product *self, wgmma_params *w, tensor_map *map) {
+static weft_status map_output(const product *self, wgmma_params *w, unsigned tail, tensor_map *maps) {
     const matmul_params *p = &w->product;
     w->has_c_map = can_map_output(p);
     if (!w->has_c_map)
@@ -158,7 +178,10 @@ static weft_status map_output(const product *self, wgmma_params *w, tensor_map *
                 {p->n, p->m, p->parts},
                 {p->c.row_stride, p->c_part_stride},
                 {PIECE_BYTES / (uint32_t)element_bytes(p->c_element), PIECE_ROWS, 1}};
-    return encode_map(self, &p->axes, t, p->c_element == ELEMENT_F32 ? MAP_F32 : MAP_16_BITS, map);
+    unsigned type = p->c_element == ELEMENT_F32 ? MAP_F32 : MAP_16_BITS;
+    TRY(encode_map(self, &p->axes, t, type, &maps[0]));
+    t.box[0] = tail % t.box[0];
+    return t.box[0] ? encode_map(self, &p->axes, t, type, &maps[1]) : WEFT_OK;
 }
 
 /* Fills in how the tiles are dealt out and how shared memory is divided. */
@@ -175,15 +198,16 @@ static launch shape_launch(wgmma_params *w, const tiling *tile, bool whole_a, co
     unsigned fixed = BARRIER_BYTES + tile->rows / WARP_ROWS * slot_rows * PIECE_BYTES;
     unsigned share = ((unsigned)limits->shared_bytes + RESERVED_BYTES) / per_unit - RESERVED_BYTES;
     w->stages = (uint32_t)lesser((share - fixed) / stage_bytes(p, tile, whole_a), STAGES_MAX);
-    return (launch){
-        .kernel = {split ? embedded_matmul_wgmma_split_sm_90a_ptx : embedded_matmul_wgmma_sm_90a_ptx,
-                   whole_a ? "matmul_splitting"
-                   : split ? "matmul_split"
-                           : "matmul_wgmma",
-                   tile->name, limits->shared_bytes},
-        .blocks = lesser(w->items, (uint64_t)units * per_unit),
-        .threads = (tile->rows / WARPGROUP_ROWS + 1) * WARPGROUP,
-        .shared_bytes = fixed + w->stages * stage_bytes(p, tile, whole_a)};
+    return (launch){.kernel = {split           ? embedded_matmul_wgmma_split_sm_90a_ptx
+                               : tail_of(tile) ? embedded_matmul_wgmma_tailed_sm_90a_ptx
+                                               : embedded_matmul_wgmma_sm_90a_ptx,
+                               whole_a ? "matmul_splitting"
+                               : split ? "matmul_split"
+                                       : "matmul_wgmma",
+                               tile->name, limits->shared_bytes},
+                    .blocks = lesser(w->items, (uint64_t)units * per_unit),
+                    .threads = (tile->rows / WARPGROUP_ROWS + 1) * WARPGROUP,
+                    .shared_bytes = fixed + w->stages * stage_bytes(p, tile, whole_a)};
 }
 
 static void give_two_batch_axes(matmul_params *p) {
@@ -205,9 +229,9 @@ weft_status wgmma_submit(const product *self) {
     give_two_batch_axes(&w.product);
     w.tag = self->call->queue->last_tag; /* the one that the other input was split under */
     wgmma_maps maps = {0};
-    TRY(map_input(self, &w, true, maps.a));
-    TRY(map_input(self, &w, false, maps.b));
-    TRY(map_output(self, &w, &maps.c));
+    TRY(map_input(self, &w, true, 0, maps.a));
+    TRY(map_input(self, &w, false, tail_of(chosen.tile), maps.b));
+    TRY(map_output(self, &w, tail_of(chosen.tile), maps.c));
     launch grid = shape_launch(&w, chosen.tile, whole_a, limits);
     TRY(launch_early(self->call, &grid, (void *[]){&maps, &w}));
     return parts_end(self, &parts);

@@ -8,6 +8,8 @@
 
 /* X(rows of a tile, its columns, blocks that must fit on a multiprocessor) */
 #define WGMMA_TILES(X) X(128, 256, 1) X(128, 192, 1) X(128, 128, 1) X(64, 128, 2) X(64, 64, 2)
+/* These end in a tail, which is part of a box. They fill a GPU that the others would leave partly idle. */
+#define WGMMA_TAILED_TILES(X) X(128, 160, 1) X(128, 96, 1) X(128, 80, 1)
 #define WGMMA_SPLIT_TILES(X) X(128, 256, 1) X(128, 128, 1)
 
 enum {
@@ -48,7 +50,7 @@ typedef struct wgmma_input {
 /* A parameter of their own: once a parameter's address is taken, none of it is read as a constant. */
 typedef struct wgmma_maps {
     tensor_map a[2], b[2]; /* for whole boxes, and for a last one that has fewer lines */
-    tensor_map c;          /* with parts in the place of planes */
+    tensor_map c[2];       /* for whole pieces and a tail's, with parts in the place of planes */
 } wgmma_maps;
 
 typedef struct wgmma_params {

@@ -27,7 +27,8 @@ struct Shape {
     static constexpr int BOX_BYTES = BOX * (SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES);
     static constexpr int A_BOX = WHOLE_A ? WHOLE_BOX_ROWS : BOX,
                          A_BOX_BYTES = WHOLE_A ? A_BOX * SLAB_BYTES : BOX_BYTES;
-    static constexpr int A_BYTES = M / A_BOX * A_BOX_BYTES, STAGE_BYTES = A_BYTES + N / BOX * BOX_BYTES;
+    static constexpr int A_BYTES = M / A_BOX * A_BOX_BYTES,
+                         STAGE_BYTES = A_BYTES + (N + BOX - 1) / BOX * BOX_BYTES;
     static constexpr int SLOTS = SPLIT ? SPLIT_WARP_SLOTS : WARP_SLOTS;
     static constexpr int SLOT_ROWS = SPLIT ? SPLIT_PIECE_ROWS : PIECE_ROWS,
                          SLOT_BYTES = SLOT_ROWS * PIECE_BYTES;
@@ -117,14 +118,14 @@ struct Ring {
 /* A tile's rows of a, or its columns of b. The copy engine is slower to make up zeros than to fetch values,
  * so it is not asked for lines past the edge: the stage keeps what it had there, and nobody stores those
  * sums. A split takes whole boxes, because its planes lie a box apart and its range must see only real
- * values. */
+ * values. A tile with a tail takes all its lines too, having no map left for the edge. */
 template <class Tile, int COUNT, int BOX, int BOX_BYTES>
 struct Lines {
     const wgmma_input &input;
     int first, left;
 
     DEVICE Lines(const wgmma_input &of, int start, int extent)
-        : input(of), first(start), left(Tile::SPLIT ? COUNT : min(COUNT, extent - start)) {}
+        : input(of), first(start), left(Tile::SPLIT || COUNT % BOX ? COUNT : min(COUNT, extent - start)) {}
 
     DEVICE uint32_t bytes() const {
         return left / BOX * BOX_BYTES + (left % BOX ? input.edge_bytes : 0);

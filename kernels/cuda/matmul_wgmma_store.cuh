@@ -9,12 +9,12 @@
 template <class Tile>
 struct Outlet {
     static constexpr int COUNT = Tile::N / 2, ROWS = Tile::SLOT_ROWS, FLOATS = PIECE_BYTES / 4;
-    const tensor_map &map;
+    const tensor_map (&maps)[2];
     const wgmma_params &w;
     uint32_t first_slot, pieces = 0;
 
-    DEVICE Outlet(const wgmma_maps &maps, const wgmma_params &params, const Ring<Tile> &ring)
-        : map(maps.c), w(params), first_slot(ring.first_slot(warp_in_block())) {}
+    DEVICE Outlet(const wgmma_maps &all, const wgmma_params &params, const Ring<Tile> &ring)
+        : maps(all.c), w(params), first_slot(ring.first_slot(warp_in_block())) {}
 
     static DEVICE int lane() {
         return threadIdx.x % WARP;
@@ -27,11 +27,13 @@ struct Outlet {
         return first_slot + pieces++ % Tile::SLOTS * Tile::SLOT_BYTES;
     }
 
+    template <int PIECE_COLS>
     DEVICE void hand_over(uint32_t slot, const Item<Tile> &item, int row, int col) const {
+        bool is_tail = Tile::N % PIECE_COLS != 0 && col - item.col + PIECE_COLS > Tile::N;
         publish_to_copy_engine();
         __syncwarp();
         if (lane() == 0)
-            tensor_store(map, {col, row, item.part, item.batch[0], item.batch[1]}, slot);
+            tensor_store(maps[is_tail], {col, row, item.part, item.batch[0], item.batch[1]}, slot);
     }
 
     template <class C>
@@ -73,7 +75,8 @@ struct Outlet {
     DEVICE void write_out(uint32_t slot, const Item<Tile> &item, int row, int col) const {
         const matmul_params &p = w.product;
         C *c = element_of_c<C>(item, row, col + lane());
-        int rows = col + lane() < static_cast<int>(p.n) ? static_cast<int>(p.m) - row : 0;
+        bool in_tile = Tile::N % FLOATS == 0 || col - item.col + lane() < Tile::N;
+        int rows = in_tile && col + lane() < static_cast<int>(p.n) ? static_cast<int>(p.m) - row : 0;
         float beta = p.beta, values[ROWS];
 #pragma unroll
         for (int i = 0; i < ROWS; i++)
@@ -100,20 +103,20 @@ struct Outlet {
         for (int col = 0; col < Tile::N; col += PIECE_BYTES / 2) {
             uint32_t slot = take_slot();
 #pragma unroll
-            for (int byte = 0; byte < PIECE_BYTES; byte += 32) {
+            for (int byte = 0; byte < PIECE_BYTES && col + byte / 2 < Tile::N; byte += 32) {
                 const float *eight = &sums[col / 2 + byte / 4];
                 uint32_t pairs[4];
                 for (int i = 0; i < 4; i++)
                     pairs[i] = narrow_pair<C>(eight[2 * i], eight[2 * i + 1]);
                 store_matrices(swizzled(slot, lane() % 16, byte + lane() / 16 * 16), pairs);
             }
-            hand_over(slot, item, row, item.col + col);
+            hand_over<PIECE_BYTES / 2>(slot, item, row, item.col + col);
         }
     }
 
     /* The loop stays rolled, for the code's size, so each piece's registers are picked by a comparison. */
     DEVICE void send_floats(const float (&sums)[COUNT], const Item<Tile> &item, int row) {
-        constexpr int DOWN = WARP_ROWS / ROWS, PIECES = Tile::N / FLOATS * DOWN;
+        constexpr int DOWN = WARP_ROWS / ROWS, PIECES = (Tile::N + FLOATS - 1) / FLOATS * DOWN;
 #pragma unroll 1
         for (int piece = 0; piece < PIECES; piece++) {
             int piece_row = row + piece % DOWN * ROWS, piece_col = item.col + piece / DOWN * FLOATS;
@@ -127,6 +130,8 @@ struct Outlet {
 #pragma unroll
                 for (int i = 0; i < FLOATS / 8 * (ROWS / 8); i++) {
                     int eighth = i / (ROWS / 8), lower = i % (ROWS / 8);
+                    if (each / DOWN * FLOATS + eighth * 8 >= Tile::N)
+                        continue;
                     const float *two =
                         &sums[each / DOWN * FLOATS / 2 + eighth * 4 + (each % DOWN + lower) * 2];
                     store_shared_pair(swizzled(slot, lane() / 4 + lower * 8, eighth * 32 + lane() % 4 * 8),
@@ -134,7 +139,7 @@ struct Outlet {
                 }
             }
             if (!Tile::SPLIT && w.has_c_map) {
-                hand_over(slot, item, piece_row, piece_col);
+                hand_over<FLOATS>(slot, item, piece_row, piece_col);
                 continue;
             }
             __syncwarp();

@@ -46,14 +46,11 @@ DEVICE void wgmma_await() {
 #define SUMS_64                                                                                              \
     "%3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, "                              \
     "%19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34"
-#define SUMS_128                                                                                             \
-    SUMS_64 ", "                                                                                             \
-            "%35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, "               \
-            "%51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66"
-#define SUMS_192                                                                                             \
-    SUMS_128 ", "                                                                                            \
-             "%67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, "              \
-             "%83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98"
+#define SUMS_80 SUMS_64 ", %35, %36, %37, %38, %39, %40, %41, %42"
+#define SUMS_96 SUMS_80 ", %43, %44, %45, %46, %47, %48, %49, %50"
+#define SUMS_128 SUMS_96 ", %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66"
+#define SUMS_160 SUMS_128 ", %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82"
+#define SUMS_192 SUMS_160 ", %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98"
 #define SUMS_256                                                                                             \
     SUMS_192                                                                                                 \
     ", "                                                                                                     \
@@ -63,8 +60,11 @@ DEVICE void wgmma_await() {
 #define BIND_4(at) "+f"(sums[at]), "+f"(sums[(at) + 1]), "+f"(sums[(at) + 2]), "+f"(sums[(at) + 3])
 #define BIND_16(at) BIND_4(at), BIND_4((at) + 4), BIND_4((at) + 8), BIND_4((at) + 12)
 #define BIND_64 "+l"(a), "+l"(b), "+r"(adds), BIND_16(0), BIND_16(16)
-#define BIND_128 BIND_64, BIND_16(32), BIND_16(48)
-#define BIND_192 BIND_128, BIND_16(64), BIND_16(80)
+#define BIND_80 BIND_64, BIND_4(32), BIND_4(36)
+#define BIND_96 BIND_64, BIND_16(32)
+#define BIND_128 BIND_96, BIND_16(48)
+#define BIND_160 BIND_128, BIND_16(64)
+#define BIND_192 BIND_160, BIND_16(80)
 #define BIND_256 BIND_192, BIND_16(96), BIND_16(112)
 
 #define WGMMA(N, shape, a_operand, options, ...)                                                             \
@@ -87,7 +87,10 @@ DEVICE void wgmma_await() {
     }
 
 WGMMA_FOR_WIDTH(64, ", %35, %36")
+WGMMA_FOR_WIDTH(80, ", %43, %44")
+WGMMA_FOR_WIDTH(96, ", %51, %52")
 WGMMA_FOR_WIDTH(128, ", %67, %68")
+WGMMA_FOR_WIDTH(160, ", %83, %84")
 WGMMA_FOR_WIDTH(192, ", %99, %100")
 WGMMA_FOR_WIDTH(256, ", %131, %132")
 

@@ -99,6 +99,8 @@ static void the_suites_shapes_reach_their_kernels(void) {
         {WEFT_F32, 150, 150, 3001, "gather_f32.sm_90a matmul_parts"},
         {WEFT_F16, 391, 451, 301, "gather_f16"},
         {WEFT_BF16, 40000, 16, 32, "gather_bf16"},
+        {WEFT_BF16, 1270, 2056, 1048, "wgmma_128x160"},
+        {WEFT_BF16, 16000, 80, 1048, "wgmma_128x80"},
         {WEFT_F32, 1031, 903, 16, "matmul_short"},
         {WEFT_F32, 7, 50003, 12, "matmul_short"},
         {WEFT_F32, 22, 5101, 3003, "matmul_wide"},
@@ -111,6 +113,19 @@ static void the_suites_shapes_reach_their_kernels(void) {
         multiply(self, shapes[i].dtype, shapes[i].m, shapes[i].n, shapes[i].k, WEFT_PRECISION_DEFAULT);
         CHECK_THAT(launches_of(shapes[i].kernel) == 1, "shape %zu does not reach %s", i, shapes[i].kernel);
     }
+    gpu_close(self);
+}
+
+static void a_narrow_tailed_tile_needs_b_along_k(void) {
+    stand_in.units = 132;
+    gpu self = gpu_open("cuda");
+    multiply(self, WEFT_BF16, 1500, 1000, 1048, WEFT_PRECISION_DEFAULT);
+    CHECK_TEXT(stand_in.history, "matmul_wgmma_128x128.sm_90a ");
+    stand_in.history[0] = '\0';
+    CHECK_OK(weft_matmul(self.queue, gpu_matrix(self, 0, WEFT_BF16, 1500, 1048),
+                         weft_transpose(gpu_matrix(self, 1, WEFT_BF16, 1000, 1048)),
+                         gpu_matrix(self, 2, WEFT_BF16, 1500, 1000)));
+    CHECK_TEXT(stand_in.history, "matmul_wgmma_128x96.sm_90a ");
     gpu_close(self);
 }
 
@@ -229,6 +244,7 @@ const check_case product_cases[] = {
     CASE(ieee_small_and_short_products_are_not_split),
     CASE(middling_products_need_one_launch_and_no_workspace),
     CASE(the_suites_shapes_reach_their_kernels),
+    CASE(a_narrow_tailed_tile_needs_b_along_k),
     CASE(several_rows_times_a_transposed_matrix_are_one_launch),
     CASE(many_small_matrices_are_staged_whole),
     CASE(only_gpus_that_gain_split),

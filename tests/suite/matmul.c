@@ -235,6 +235,18 @@ static void aligned_inputs_that_end_anywhere(void) {
     }
 }
 
+/* On a GPU of about 130 multiprocessors, these are best covered by tiles whose width is no power of two. */
+static void results_that_nearly_fill_a_gpu(void) {
+    static const size_t shapes[][2] = {{1596, 768}, {1500, 1000}, {1270, 2050}, {16000, 80}};
+    for (size_t round = 0; round < rounds_if_big(12 * COUNT_OF(shapes)); round++) {
+        const size_t *shape = shapes[round % COUNT_OF(shapes)];
+        product_form form = {.m = size_if_big(shape[0] + random_below(8)), .align = random_one_in(4) ? 0 : 8};
+        form.n = size_if_big(shape[1] + (random_one_in(2) ? random_below(8) : 0));
+        form.k = size_if_big(1000 + random_below(100));
+        verify_large(form, random_below(KIND_TF32 + 1), random_below(4));
+    }
+}
+
 /* The matrix axes, after the last few of the batch's with some of those cut to length 1. */
 static weft_view random_operand(const weft_view *batch, bool is_vector, size_t rows, size_t cols) {
     if (is_vector)
@@ -311,6 +323,7 @@ const check_case matmul_cases[] = {
     CASE(middling_products),
     CASE(a_few_rows_or_columns_with_a_long_k),
     CASE(aligned_inputs_that_end_anywhere),
+    CASE(results_that_nearly_fill_a_gpu),
     CASE(random_strides),
     CASE(random_placements),
     CASE(random_overlaps),
