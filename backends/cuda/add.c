@@ -6,18 +6,23 @@ static const char *const variants[] = {
     [WEFT_U64] = "u64", [WEFT_F32] = "f32", [WEFT_F64] = "f64",
 };
 
+static uint64_t address_of(const weft_operand *operand, size_t size) {
+    return operand->memory + operand->offset * size;
+}
+
 weft_status add_submit(const weft_call *call, const weft_add_task *task) {
     size_t size = host->dtype_size(task->dtype), count = task->axes.count;
     launch grid = {.kernel = {embedded_add_sm_50_ptx, "add_dense", variants[task->dtype], 0},
                    .threads = BLOCK_THREADS};
-    add_params strided = {launch_axes(&task->axes), launch_operand(&task->a, size),
-                          launch_operand(&task->b, size), launch_operand(&task->out, size)};
-    add_dense_params dense = {strided.a.address, strided.b.address, strided.out.address, count};
+    add_dense_params dense = {address_of(&task->a, size), address_of(&task->b, size),
+                              address_of(&task->out, size), count};
     if (task->axes.rank == 1 && task->a.strides[0] == 1 && task->b.strides[0] == 1 &&
         task->out.strides[0] == 1 && (dense.a | dense.b | dense.out) % PACK_BYTES == 0) {
         grid.blocks = divide_up(count * size, (uint64_t)BLOCK_THREADS * PACK_BYTES);
         return launch_submit(call, &grid, &dense);
     }
+    add_params strided = {launch_axes(&task->axes), launch_operand(&task->a, size),
+                          launch_operand(&task->b, size), launch_operand(&task->out, size)};
     grid.kernel.stem = "add_strided";
     grid.blocks = divide_up(count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS);
     return launch_submit(call, &grid, &strided);
