@@ -32,15 +32,6 @@ static weft_status identify(build *self) {
     return writer_close(&stream, &self->identity);
 }
 
-/* These make NVRTC read files that the source's digest knows nothing of. */
-static bool is_cacheable(const weft_source *source) {
-    for (const char *const *flag = source->flags; *flag; flag++)
-        if (strncmp(*flag, "--include-path", 14) == 0 || strncmp(*flag, "--pre-include", 13) == 0 ||
-            strncmp(*flag, "-include", 8) == 0)
-            return false;
-    return true;
-}
-
 static weft_status name_instance(build *self, const char *name) {
     const char *symbol = NULL;
     ptx_entry *entry = NULL;
@@ -99,16 +90,14 @@ static weft_status build_steps(build *self, cuda_c_output *out) {
     TRY(nvrtc_find(task->driver_major, task->target.architecture, &self->compiler));
     TRY(identify(self));
     const char *identity[] = {"nvrtc", self->identity, NULL};
-    if (is_cacheable(task->source))
-        out->text = host->cache_load(&cuda_backend, task->source, identity, &out->bytes);
+    out->text = host->cache_load(&cuda_backend, task->source, identity, &out->bytes);
     if (out->text)
         return WEFT_OK;
     TRY(nvrtc_load(&self->compiler));
     TRY(cuda_c_run(&self->compiler, task, &self->program));
     TRY(take_text(self, out));
     TRY(take_cubin(self, out));
-    if (is_cacheable(task->source))
-        host->cache_store(&cuda_backend, task->source, identity, out->text, out->bytes);
+    host->cache_store(&cuda_backend, task->source, identity, out->text, out->bytes);
     return WEFT_OK;
 }
 
