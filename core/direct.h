@@ -1,7 +1,7 @@
 /* The usual launch, whose arguments are all in order and need no copy, bound in one short pass.
  *
- * The driver's launch evicts Weft's code from the processor's caches each time, so the cost of a launch
- * follows the amount of code that it runs. */
+ * Between a real driver's launches this code takes several times as long as in a loop by itself, probably for
+ * want of warm caches, so it is kept short. */
 #ifndef CORE_DIRECT_H
 #define CORE_DIRECT_H
 
