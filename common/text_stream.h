@@ -2,8 +2,10 @@
 #ifndef COMMON_TEXT_STREAM_H
 #define COMMON_TEXT_STREAM_H
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/types.h>
 
 static inline ssize_t text_stream_write(void *inner, const char *bytes, size_t count) {
@@ -14,8 +16,7 @@ static inline int text_stream_close(void *inner) {
     return fclose(inner);
 }
 
-/* As open_memstream, whose own stream in glibc drops what it has no memory for, and reports no error. The
- * text is there once the stream is closed. */
+/* As open_memstream, whose own stream in glibc drops what it has no memory for, and reports no error. */
 static inline FILE *text_stream_open(char **text, size_t *length) {
     FILE *inner = open_memstream(text, length);
     if (!inner)
@@ -28,6 +29,26 @@ static inline FILE *text_stream_open(char **text, size_t *length) {
         *text = NULL;
     }
     return outer;
+}
+
+/* Closes the stream, after which *text is the caller's to free. False, with *text NULL, if memory ran out. */
+static inline bool text_stream_finish(FILE *stream, char **text) {
+    bool failed = ferror(stream);
+    if (fclose(stream) != 0 || failed) {
+        free(*text);
+        *text = NULL;
+    }
+    return *text != NULL;
+}
+
+/* A file's text up to its first NUL, for the caller to free; NULL if it cannot be read. */
+static inline char *text_stream_read(FILE *file) {
+    char *text = NULL;
+    size_t room = 0;
+    if (getdelim(&text, &room, '\0', file) >= 0)
+        return text;
+    free(text);
+    return feof(file) ? strdup("") : NULL;
 }
 
 #endif

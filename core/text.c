@@ -26,9 +26,7 @@ weft_status text_begin(text_writer *self) {
 }
 
 weft_status text_end(text_writer *self, weft_status status, char **out) {
-    bool lost = ferror(self->file);
-    lost |= fclose(self->file) != 0;
-    if (status == WEFT_OK && (lost || !self->text))
+    if (!text_stream_finish(self->file, &self->text) && status == WEFT_OK)
         status = FAIL_TEXT();
     if (status == WEFT_OK)
         *out = self->text;

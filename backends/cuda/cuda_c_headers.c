@@ -7,6 +7,7 @@
 #include "backends/cuda/driver.h"
 #include "backends/cuda/embedded.h"
 #include "backends/cuda/writer.h"
+#include "common/text_stream.h"
 
 #define FROM_LIBCUDACXX(name) "#include <cuda/std/" name ">\nnamespace std { using namespace ::cuda::std; }\n"
 
@@ -91,14 +92,10 @@ weft_status cuda_c_headers_add_standard(cuda_c_headers *self, const weft_source 
 
 static char *read_text(const char *path) {
     FILE *file = fopen(path, "re");
-    char *text = NULL;
-    size_t room = 0;
-    if (file && getdelim(&text, &room, 0, file) < 0) {
-        free(text);
-        text = feof(file) ? strdup("") : NULL;
-    }
-    if (file)
-        fclose(file);
+    if (!file)
+        return NULL;
+    char *text = text_stream_read(file);
+    fclose(file);
     return text;
 }
 

@@ -55,8 +55,7 @@ bool text_item(const char **list, text_span *item) {
 }
 
 weft_status text_close(FILE *stream, weft_status status, char **text) {
-    bool failed = ferror(stream);
-    if ((fclose(stream) != 0 || failed || !*text) && status == WEFT_OK)
+    if (!text_stream_finish(stream, text) && status == WEFT_OK)
         status = text_out_of_memory();
     if (status != WEFT_OK) {
         free(*text);

@@ -13,14 +13,9 @@ weft_status writer_open(writer *self) {
 }
 
 weft_status writer_close(writer *self, char **out) {
-    bool failed = ferror(self->file);
-    if (fclose(self->file) != 0 || failed || !self->text) {
-        free(self->text);
-        *out = NULL;
-        return no_memory("a text");
-    }
+    bool is_whole = text_stream_finish(self->file, &self->text);
     *out = self->text;
-    return WEFT_OK;
+    return is_whole ? WEFT_OK : no_memory("a text");
 }
 
 weft_status writer_format(char **out, const char *format, ...) {

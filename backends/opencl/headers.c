@@ -167,11 +167,7 @@ static weft_status file_read(const char *path, char **out) {
     FILE *file = fopen(path, "re");
     if (!file)
         return system_fail(path);
-    size_t room = 0;
-    if (getdelim(out, &room, '\0', file) < 0) {
-        free(*out);
-        *out = feof(file) ? strdup("") : NULL;
-    }
+    *out = text_stream_read(file);
     weft_status status = *out ? WEFT_OK : system_fail(path);
     int next = 0;
     while (!status && next == 0)

@@ -22,11 +22,7 @@ static inline bool printer_open(printer *out) {
 
 /* What was printed, for the caller to free, or NULL if memory ran out. */
 static inline char *printer_close(printer *printed) {
-    bool failed = ferror(printed->stream);
-    if (fclose(printed->stream) == 0 && !failed)
-        return printed->bytes;
-    free(printed->bytes);
-    return NULL;
+    return text_stream_finish(printed->stream, &printed->bytes) ? printed->bytes : NULL;
 }
 
 #endif
