@@ -1,5 +1,6 @@
 #include "backends/cuda/launch.h"
 #include "backends/cuda/slots.h"
+#include "kernels/cuda/copy.h"
 
 static const char *const variants[] = {
     [WEFT_I32] = "u32", [WEFT_U32] = "u32", [WEFT_I64] = "u64",

@@ -1,5 +1,6 @@
 #include "backends/cuda/launch.h"
 #include "backends/cuda/slots.h"
+#include "kernels/cuda/copy.h"
 
 #define VARIANTS_FROM(name)                                                                                  \
     {                                                                                                        \

@@ -2,6 +2,7 @@
 
 #include "backends/cuda/launch.h"
 #include "backends/cuda/slots.h"
+#include "kernels/cuda/copy.h"
 
 /* A transposing tile is worth its idle threads only with both sides at least this long. */
 enum { TRANSPOSE_SIDE_MIN = 16 };

@@ -3,6 +3,7 @@
 #define BACKENDS_CUDA_ROWS_H
 
 #include "backends/cuda/launch.h"
+#include "kernels/cuda/rows.h"
 
 typedef struct rows_job {
     const char *variant;

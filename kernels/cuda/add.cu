@@ -1,5 +1,6 @@
 /* out = a + b. Each thread reads its own elements before it writes them, so an input may be the output.
  * Signed integers use the unsigned kernels, whose sums wrap to the same bits. */
+#include "copy.h"
 #include "memory.cuh"
 
 /* All three are aligned to a pack. */

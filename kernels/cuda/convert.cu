@@ -1,5 +1,6 @@
 /* Conversions between the float types. Each element belongs to one thread and the operands share no byte, so
  * nothing needs ordering. All pass through f32, which holds every 16-bit value. */
+#include "copy.h"
 #include "half.cuh"
 
 using f32 = float;

@@ -1,5 +1,6 @@
 /* Copies between layouts, by element size. The source and the target share no byte, so no order between
  * threads matters, apart from the barrier that turns a tile in shared memory. */
+#include "copy.h"
 #include "memory.cuh"
 
 template <class T>

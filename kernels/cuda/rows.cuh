@@ -2,7 +2,7 @@
  * index alone, so the narrow accesses of an unaligned or strided row change no bit of the result. */
 #pragma once
 
-#include "combine.cuh"
+#include "packs.cuh"
 
 /* Elements begin to end, `step` apart. Element 0 is at `base`. */
 template <class T>

@@ -31,26 +31,26 @@ struct Mailbox {
     uint32_t tag;
 
     DEVICE Mailbox(const line_params &p, int round, unsigned block) : tag(p.first_tag + round) {
-        first = &global<queue_state>(p.state)->totals[round & (SCAN_ROUNDS_KEPT - 1)][0][block];
+        first = &global<queue_state>(p.state)->mail[0][(round & (SCAN_ROUNDS_KEPT - 1)) * SCAN_BLOCKS_MAX + block];
     }
 
     DEVICE void publish(T total) {
         for (int i = 0; i < WORDS; i++)
-            store_relaxed(first + i * SCAN_BLOCKS_MAX,
+            store_relaxed(first + i * MAILBOXES,
                           uint64_t{tag} << 32 | static_cast<uint32_t>(uint64_t{to_bits(total)} >> 32 * i));
     }
 
     /* Starts the first read early, to hide its latency. */
     DEVICE void peek() {
         for (int i = 0; i < WORDS; i++)
-            seen[i] = load_relaxed(first + i * SCAN_BLOCKS_MAX);
+            seen[i] = load_relaxed(first + i * MAILBOXES);
     }
 
     DEVICE T await() {
         uint64_t bits = 0;
         for (int i = 0; i < WORDS; i++) {
             while (seen[i] >> 32 != tag)
-                seen[i] = load_relaxed(first + i * SCAN_BLOCKS_MAX);
+                seen[i] = load_relaxed(first + i * MAILBOXES);
             bits |= uint64_t{static_cast<uint32_t>(seen[i])} << 32 * i;
         }
         return from_bits<T>(bits);
