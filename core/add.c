@@ -1,5 +1,5 @@
 #include "check.h"
-#include "dtype.h"
+#include "direct.h"
 #include "error.h"
 #include "layout.h"
 #include "operation.h"
@@ -19,7 +19,11 @@ static weft_status check_matches(const char *name, const weft_view *view, const 
     return WEFT_OK;
 }
 
-static weft_status add(weft_queue *queue, weft_view *a, weft_view *b, weft_view *out) {
+static uint64_t offered_dtypes(const weft_device *device) {
+    return device->slots->add ? device->offer.add_dtypes : 0;
+}
+
+DIRECT_OTHERWISE static weft_status add(weft_queue *queue, weft_view *a, weft_view *b, weft_view *out) {
     TRY(queue_check(queue));
     TRY(check_input("a", a));
     TRY(check_input("b", b));
@@ -27,8 +31,7 @@ static weft_status add(weft_queue *queue, weft_view *a, weft_view *b, weft_view 
     TRY(check_matches("b", b, a));
     TRY(check_matches("out", out, a));
     const weft_device *device = queue->device;
-    TRY(check_supported(device, a->dtype, DTYPES_ARITHMETIC,
-                        device->slots->add ? device->offer.add_dtypes : 0));
+    TRY(check_supported(device, a->dtype, DTYPES_ARITHMETIC, offered_dtypes(device)));
     if (view_count(out) == 0)
         return WEFT_OK;
 
@@ -41,6 +44,25 @@ static weft_status add(weft_queue *queue, weft_view *a, weft_view *b, weft_view 
     return queue_end(queue, operation_run(queue, &op));
 }
 
+static weft_status add_direct(weft_queue *queue, const weft_view *a, const weft_view *b, const weft_view *out,
+                              size_t count) {
+    weft_add_task task;
+    task.dtype = out->dtype;
+    direct_axes(count, &task.axes);
+    direct_operand(a, 1, &task.a);
+    direct_operand(b, 1, &task.b);
+    direct_operand(out, 1, &task.out);
+    TRY(buffer_use(a->buffer, queue));
+    TRY(buffer_use(b->buffer, queue));
+    TRY(buffer_use(out->buffer, queue));
+    return device_report(queue->device, queue->device->slots->add(&queue->call, &task));
+}
+
 weft_status weft_add(weft_queue *queue, weft_view a, weft_view b, weft_view out) {
-    return error_publish("add", add(queue, &a, &b, &out));
+    const weft_device *device = queue_is_sound(queue) ? queue->device : NULL;
+    size_t count = device ? direct_count(device, offered_dtypes(device), &out) : 0;
+    if (!count || !direct_is_twin(device, &a, &out, count) || !direct_is_twin(device, &b, &out, count))
+        return error_publish("add", add(queue, &a, &b, &out));
+    queue_begin(queue);
+    return error_publish("add", queue_end(queue, add_direct(queue, &a, &b, &out, count)));
 }

@@ -4,14 +4,6 @@
 
 #include "error.h"
 
-/* Written only in that queue's operations and at the last release, so it needs no lock of its own. */
-typedef struct buffer_use_record {
-    weft_queue *queue;
-    uint64_t latest;    /* the last operation in this life, or 0 */
-    uint64_t inherited; /* the last in earlier lives that may still matter, or 0 */
-    struct buffer_use_record *next;
-} buffer_use_record;
-
 static weft_status allocate_memory(weft_buffer *buffer) {
     weft_device *device = buffer->device;
     const weft_backend *slots = device->slots;
@@ -81,12 +73,8 @@ weft_status buffer_await(const weft_buffer *buffer) {
     return follow_inherited(buffer, NULL);
 }
 
-weft_status buffer_use(weft_buffer *buffer, weft_queue *queue) {
-    if (!buffer)
-        return WEFT_OK;
-    buffer_use_record *use = buffer->uses;
-    while (use && use->queue != queue)
-        use = use->next;
+weft_status buffer_use_first(weft_buffer *buffer, weft_queue *queue) {
+    buffer_use_record *use = buffer_record(buffer, queue);
     if (!use) {
         use = malloc(sizeof *use);
         if (!use)
@@ -95,8 +83,7 @@ weft_status buffer_use(weft_buffer *buffer, weft_queue *queue) {
         while (!atomic_compare_exchange_weak(&buffer->uses, &use->next, use))
             continue;
     }
-    if (use->latest == 0)
-        TRY(follow_inherited(buffer, queue));
+    TRY(follow_inherited(buffer, queue));
     use->latest = queue_current(queue);
     return WEFT_OK;
 }

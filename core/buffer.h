@@ -8,6 +8,14 @@
 
 #include "queue.h"
 
+/* Written only in that queue's operations and at the last release, so it needs no lock of its own. */
+typedef struct buffer_use_record {
+    weft_queue *queue;
+    uint64_t latest;    /* the last operation in this life, or 0 */
+    uint64_t inherited; /* the last in earlier lives that may still matter, or 0 */
+    struct buffer_use_record *next;
+} buffer_use_record;
+
 struct weft_buffer {
     atomic_size_t references;
     weft_device *device;
@@ -15,7 +23,7 @@ struct weft_buffer {
     pool_kind kind;
     weft_memory memory; /* for pinned memory, the plugin's handle */
     void *host;         /* its address, if the host can reach it */
-    _Atomic(struct buffer_use_record *) uses;
+    _Atomic(buffer_use_record *) uses;
     weft_buffer *next; /* in the pool, or among a queue's temporaries */
 };
 
@@ -23,9 +31,27 @@ struct weft_buffer {
 weft_status buffer_allocate(weft_device *device, pool_kind kind, size_t capacity, weft_buffer **out);
 void buffer_free(weft_buffer *buffer);
 
+/* buffer_use, where the queue has not used the buffer in this life. */
+weft_status buffer_use_first(weft_buffer *buffer, weft_queue *queue);
+
+static inline buffer_use_record *buffer_record(const weft_buffer *buffer, const weft_queue *queue) {
+    buffer_use_record *use = buffer->uses;
+    while (use && use->queue != queue)
+        use = use->next;
+    return use;
+}
+
 /* Call in an operation, before any of its work that touches the buffer. NULL, for plain host memory, does
  * nothing. */
-weft_status buffer_use(weft_buffer *buffer, weft_queue *queue);
+static inline weft_status buffer_use(weft_buffer *buffer, weft_queue *queue) {
+    if (!buffer)
+        return WEFT_OK;
+    buffer_use_record *use = buffer_record(buffer, queue);
+    if (__builtin_expect(!use || use->latest == 0, 0))
+        return buffer_use_first(buffer, queue);
+    use->latest = queue_current(queue);
+    return WEFT_OK;
+}
 
 /* Whether the work of the buffer's earlier lives is known to be done. */
 bool buffer_is_settled(const weft_buffer *buffer);

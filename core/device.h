@@ -33,6 +33,10 @@ weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **
 
 void device_reset_locks(weft_device *device);
 
+static inline bool device_is_gone(const weft_device *device) {
+    return device->lost || device->plugin->orphaned;
+}
+
 /* Refuses a NULL or lost device. */
 weft_status device_check(const weft_device *device);
 

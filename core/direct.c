@@ -1,24 +1,14 @@
 #include "direct.h"
 
-#include "buffer.h"
-#include "dtype.h"
-
 static bool bind_view(const weft_kernel *kernel, const parameter_rule *rule, const weft_view *view,
                       weft_argument *out) {
     const weft_buffer *buffer = view->buffer;
-    if (!buffer || buffer->device != kernel->program->device || buffer->kind != POOL_DEVICE ||
-        !dtype_is_in(view->dtype, rule->view_dtypes) || (uint32_t)view->rank > WEFT_MAX_RANK)
-        return false;
-    size_t count = 1, size = dtype_size(view->dtype), start = 0, bytes = 0;
-    for (int axis = view->rank - 1; axis >= 0; axis--)
-        if ((size_t)view->strides[axis] != count || __builtin_mul_overflow(count, view->shape[axis], &count))
-            return false;
-    if (count == 0 || __builtin_mul_overflow(count, size, &bytes) ||
-        __builtin_mul_overflow(view->offset, size, &start) || start > buffer->bytes ||
-        bytes > buffer->bytes - start || (((uintptr_t)buffer->host + start) & (rule->alignment - 1)) != 0)
+    size_t count = direct_count(kernel->program->device, rule->view_dtypes, view);
+    size_t size = dtype_size(view->dtype), start = view->offset * size;
+    if (count == 0 || (((uintptr_t)buffer->host + start) & (rule->alignment - 1)) != 0)
         return false;
     *out = (weft_argument){.kind = WEFT_ARGUMENT_MEMORY,
-                           .bytes = bytes,
+                           .bytes = count * size,
                            .memory = buffer->host ? buffer->memory + start : buffer->memory,
                            .offset_bytes = buffer->host ? 0 : start};
     return true;

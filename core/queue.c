@@ -67,26 +67,12 @@ weft_status queue_check(const weft_queue *queue) {
     return queue ? device_check(queue->device) : FAIL_NULL("queue");
 }
 
-void queue_begin(weft_queue *queue) {
-    os_lock_take(&queue->turn);
-}
-
 void queue_release_temporaries(weft_queue *queue, const weft_buffer *kept) {
     while (queue->temporaries != kept) {
         weft_buffer *temporary = queue->temporaries;
         queue->temporaries = temporary->next;
         weft_buffer_release(temporary);
     }
-}
-
-weft_status queue_end(weft_queue *queue, weft_status status) {
-    uint64_t number = queue_current(queue);
-    atomic_store_explicit(&queue->submitted, number, memory_order_release);
-    if (!plugin_is_asynchronous(queue->device->plugin))
-        atomic_store_explicit(&queue->completed, number, memory_order_release);
-    queue_release_temporaries(queue, NULL);
-    os_lock_drop(&queue->turn);
-    return status;
 }
 
 void queue_mark_done(weft_queue *queue, uint64_t number) {

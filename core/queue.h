@@ -33,9 +33,10 @@ void queue_close(weft_queue *queue);
 /* Refuses a NULL queue or a lost device. */
 weft_status queue_check(const weft_queue *queue);
 
-/* Around each operation. queue_end returns `status`. */
-void queue_begin(weft_queue *queue);
-weft_status queue_end(weft_queue *queue, weft_status status);
+/* Whether queue_check would pass. */
+static inline bool queue_is_sound(const weft_queue *queue) {
+    return queue && !device_is_gone(queue->device);
+}
 
 /* Releases early the temporaries made since `kept` was the newest. All their work has been submitted. */
 void queue_release_temporaries(weft_queue *queue, const weft_buffer *kept);
@@ -45,9 +46,25 @@ static inline uint64_t queue_current(const weft_queue *queue) {
     return queue->submitted + 1;
 }
 
+/* Around each operation. queue_end returns `status`. */
+static inline void queue_begin(weft_queue *queue) {
+    os_lock_take(&queue->turn);
+}
+
+static inline weft_status queue_end(weft_queue *queue, weft_status status) {
+    uint64_t number = queue_current(queue);
+    atomic_store_explicit(&queue->submitted, number, memory_order_release);
+    if (!plugin_is_asynchronous(queue->device->plugin))
+        atomic_store_explicit(&queue->completed, number, memory_order_release);
+    if (queue->temporaries)
+        queue_release_temporaries(queue, NULL);
+    os_lock_drop(&queue->turn);
+    return status;
+}
+
 /* A lost device runs nothing more, nor does the parent's in a forked child, so that counts as done. */
 static inline bool queue_is_done(const weft_queue *queue, uint64_t number) {
-    return queue->completed >= number || queue->device->lost || queue->device->plugin->orphaned;
+    return queue->completed >= number || device_is_gone(queue->device);
 }
 
 void queue_mark_done(weft_queue *queue, uint64_t number);

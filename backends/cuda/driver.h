@@ -19,7 +19,7 @@ extern struct driver {
 
 weft_status driver_start(void);
 
-weft_status driver_failure(const char *function, cu_result result);
+__attribute__((cold)) weft_status driver_failure(const char *function, cu_result result);
 
 static inline weft_status no_memory(const char *purpose) {
     (void)host->fail(WEFT_OUT_OF_MEMORY, "no host memory for %s; free some", purpose);
@@ -32,13 +32,20 @@ static inline weft_status driver_status(const char *function, cu_result result) 
 
 /* The current context belongs to the thread. A caller that had another gets it back; one that had none
  * keeps ours, which spares its next call the switch. These do not nest. */
-bool context_enter(cu_context context);
+__attribute__((cold)) bool context_enter(cu_context context);
 cu_result context_leave(cu_result result);
 cu_result context_refusal(void); /* why context_enter failed */
 
+static inline bool context_is_current(cu_context context) {
+    cu_context current = NULL;
+    return driver.cuCtxGetCurrent(&current) == RESULT_OK && current == context;
+}
+
 /* A driver call in a device's context, giving the driver's result or a status. */
 #define DRIVER_RESULT(device, function, ...)                                                                 \
-    (context_enter((device)->context) ? context_leave(driver.function(__VA_ARGS__)) : context_refusal())
+    (context_is_current((device)->context) ? driver.function(__VA_ARGS__)                                    \
+     : context_enter((device)->context)    ? context_leave(driver.function(__VA_ARGS__))                     \
+                                           : context_refusal())
 #define DRIVER_CALL(device, function, ...)                                                                   \
     driver_status(#function, DRIVER_RESULT(device, function, __VA_ARGS__))
 

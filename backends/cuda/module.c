@@ -96,14 +96,17 @@ static weft_status load_kernel(weft_backend_device *device, const kernel_name *n
     return WEFT_OK;
 }
 
-weft_status module_kernel(weft_backend_device *device, const kernel_name *name, cu_function *out) {
+__attribute__((cold, noinline)) static weft_status load_once(weft_backend_device *device,
+                                                             const kernel_name *name, cu_function *out) {
     module_cache *cache = &device->modules;
-    *out = find(cache, name);
-    if (*out)
-        return WEFT_OK;
     pthread_mutex_lock(&cache->lock);
     *out = find(cache, name);
     weft_status status = *out ? WEFT_OK : load_kernel(device, name, out);
     pthread_mutex_unlock(&cache->lock);
     return status;
+}
+
+weft_status module_kernel(weft_backend_device *device, const kernel_name *name, cu_function *out) {
+    *out = find(&device->modules, name);
+    return *out ? WEFT_OK : load_once(device, name, out);
 }
