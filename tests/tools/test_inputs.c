@@ -46,7 +46,8 @@ static void drawn_shapes_are_bounded_and_take_every_layout(void **state) {
 }
 
 static const float *generate(distribution kind, bool transpose_a, bool transpose_b) {
-    bench_work work = {BENCH_MATMUL, SIDE, SIDE, SIDE, 1, BENCH_F32, transpose_a, transpose_b};
+    bench_work work = {
+        BENCH_MATMUL, SIDE, SIDE, SIDE, 1, BENCH_F32, .transpose_a = transpose_a, .transpose_b = transpose_b};
     assert_int_equal(distribution_generate(kind, &data, &work), BENCH_OK);
     return data.arrays[BENCH_A];
 }

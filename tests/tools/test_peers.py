@@ -53,7 +53,7 @@ class Peers(ToolTest):
         self.assert_usage_error(["--peer", "abacus"], "abacus")
         self.assert_usage_error(["--peer", "cub", "--only", "matmul"], "covers none")
         self.assert_usage_error(["surplus"], "surplus")
-        self.assert_usage_error(["--set", "kernels", "--peer", "cub"], "takes no --peer")
+        self.assert_usage_error(["--set", "kernels", "--peer", "cub"], "--peer needs")
         self.assert_usage_error(["--set", "kernels", "--shape", "1,1,1"], "--shape needs")
         self.assert_usage_error(["--build-child", "--quick"], "--build-child")
 

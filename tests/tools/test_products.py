@@ -80,7 +80,7 @@ class Rows(ProductTest):
         self.assert_usage_error(["--seed", "-1"], "--seed takes")
         self.assert_usage_error(["--draws", "10001"], "--draws takes")
         self.assert_usage_error(["--draws", "3x"], "--draws takes")
-        self.assert_usage_error(["--set", "accuracy", "--type", "f16"], "need --set matmul")
+        self.assert_usage_error(["--set", "accuracy", "--type", "f16"], "--type needs")
         self.assert_usage_error(["--set", "builtins", "--shape", "1,1,1"], "--shape needs")
         self.assert_usage_error(["--set", "matmul", "--only", "add"], "--only needs")
         self.assert_usage_error(["--set", "matmul", "--peer", "cub"], "cub has no matmul")

@@ -11,7 +11,7 @@
 
 enum { COUNT = 1000003, TILE = 256, M = 67, N = 131, K = 4096 };
 
-static const bench_work WORKS[BENCH_KINDS] = {
+static const bench_work WORKS[BENCH_BUILTINS] = {
     {BENCH_COPY, 1, COUNT, 1, .batch = 1},   {BENCH_ADD, 1, COUNT, 1, .batch = 1},
     {BENCH_REDUCE, 1, COUNT, 1, .batch = 1}, {BENCH_SCAN, 1, COUNT, 1, .batch = 1},
     {BENCH_MATMUL, M, N, K, .batch = 1},
@@ -35,6 +35,7 @@ static void compute(const bench_work *work) {
                 sum += a[i / work->n * work->k + l] * b[l * work->n + i % work->n];
             out[i] = sum;
             break;
+        default: fail();
         }
     }
 }
@@ -52,8 +53,8 @@ static void right_results_pass(void **state) {
     const bench_work smallest[] = {{BENCH_SCAN, 1, 1, 1, .batch = 1},
                                    {BENCH_MATMUL, 1, 1, 1, .batch = 1},
                                    {BENCH_MATMUL, 999, 1, 7, .batch = 1}};
-    for (size_t i = 0; i < BENCH_KINDS + sizeof smallest / sizeof *smallest; i++) {
-        const bench_work *work = i < BENCH_KINDS ? &WORKS[i] : &smallest[i - BENCH_KINDS];
+    for (size_t i = 0; i < BENCH_BUILTINS + sizeof smallest / sizeof *smallest; i++) {
+        const bench_work *work = i < BENCH_BUILTINS ? &WORKS[i] : &smallest[i - BENCH_BUILTINS];
         generate(work);
         compute(work);
         assert_int_equal(bench_verify(work, &data), BENCH_OK);
@@ -62,7 +63,7 @@ static void right_results_pass(void **state) {
 
 static void one_bad_element_fails_wherever_it_is(void **state) {
     (void)state;
-    for (const bench_work *work = WORKS; work < WORKS + BENCH_KINDS; work++) {
+    for (const bench_work *work = WORKS; work < WORKS + BENCH_BUILTINS; work++) {
         generate(work);
         compute(work);
         size_t last = bench_work_count(work, BENCH_OUT) - 1;
@@ -82,7 +83,7 @@ static void one_bad_element_fails_wherever_it_is(void **state) {
 
 static void a_poisoned_output_fails(void **state) {
     (void)state;
-    for (const bench_work *work = WORKS; work < WORKS + BENCH_KINDS; work++) {
+    for (const bench_work *work = WORKS; work < WORKS + BENCH_BUILTINS; work++) {
         generate(work);
         compute(work);
         bench_data_poison(&data, work);
@@ -91,7 +92,7 @@ static void a_poisoned_output_fails(void **state) {
 }
 
 static void assert_dropping_input_fails(size_t count) {
-    for (const bench_work *work = WORKS; work < WORKS + BENCH_KINDS; work++) {
+    for (const bench_work *work = WORKS; work < WORKS + BENCH_BUILTINS; work++) {
         generate(work);
         memset(a + bench_work_count(work, BENCH_A) - count, 0, count * sizeof *a);
         compute(work);

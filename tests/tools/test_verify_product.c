@@ -18,7 +18,8 @@ typedef struct method {
 static bench_data data;
 
 static bench_work work_in(bench_type type, unsigned layout) {
-    return (bench_work){BENCH_MATMUL, M, N, K, BATCH, type, layout & 1, layout & 2};
+    return (bench_work){
+        BENCH_MATMUL, M, N, K, BATCH, type, .transpose_a = layout & 1, .transpose_b = layout & 2};
 }
 
 static double get(const bench_work *work, bench_operand operand, size_t index) {
@@ -59,7 +60,7 @@ static void assert_verdict(bench_work work, method how, bench_status expected) {
 static void right_results_pass(void **state) {
     (void)state;
     const size_t shapes[][3] = {{M, N, K}, {1, 1, 1}, {5000, 1, 1}, {1, 1100, 2}, {1100, 2, 3}, {2, 2, 9000}};
-    for (unsigned type = 0; type < BENCH_TYPES; type++) {
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++) {
         for (unsigned i = 0; i < LAYOUTS * (sizeof shapes / sizeof *shapes); i++) {
             bench_work work = work_in(type, i % LAYOUTS);
             work.m = shapes[i / LAYOUTS][0];
@@ -72,7 +73,7 @@ static void right_results_pass(void **state) {
 
 static void one_bad_element_fails_wherever_it_is(void **state) {
     (void)state;
-    for (unsigned type = 0; type < BENCH_TYPES; type++) {
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++) {
         bench_work work = work_in(type, type % LAYOUTS);
         compute(&work, (method){0});
         size_t last = bench_work_count(&work, BENCH_OUT) - 1;
@@ -87,7 +88,7 @@ static void one_bad_element_fails_wherever_it_is(void **state) {
 
 static void a_poisoned_output_fails(void **state) {
     (void)state;
-    for (unsigned type = 0; type < BENCH_TYPES; type++) {
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++) {
         bench_work work = work_in(type, 0);
         compute(&work, (method){0});
         bench_data_poison(&data, &work);
@@ -106,7 +107,7 @@ static void an_infinity_does_not_widen_its_own_tolerance(void **state) {
 
 static void a_term_dropped_on_an_edge_fails(void **state) {
     (void)state;
-    for (unsigned type = 0; type < BENCH_TYPES; type++) {
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++) {
         bench_work work = work_in(type, type % LAYOUTS);
         /* So wide that in bf16 the fault is lost in each row's checksum. */
         work.batch = 1;
@@ -118,7 +119,7 @@ static void a_term_dropped_on_an_edge_fails(void **state) {
 
 static void the_wrong_layout_fails(void **state) {
     (void)state;
-    for (unsigned type = 0; type < BENCH_TYPES; type++) {
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++) {
         bench_work work = work_in(type, 0);
         compute(&work, (method){0});
         for (unsigned layout = 1; layout < LAYOUTS; layout++) {
@@ -130,9 +131,9 @@ static void the_wrong_layout_fails(void **state) {
 
 static void a_narrower_type_fails(void **state) {
     (void)state;
-    const int bits[BENCH_TYPES] = {[BENCH_F32] = 16, [BENCH_IEEE] = 16, [BENCH_TF32] = 8,
-                                   [BENCH_BF16] = 5, [BENCH_F16] = 8,   [BENCH_F64] = 24};
-    for (unsigned type = 0; type < BENCH_TYPES; type++)
+    const int bits[BENCH_FLOAT_TYPES] = {[BENCH_F32] = 16, [BENCH_IEEE] = 16, [BENCH_TF32] = 8,
+                                         [BENCH_BF16] = 5, [BENCH_F16] = 8,   [BENCH_F64] = 24};
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++)
         assert_verdict(work_in(type, 0), (method){.input_bits = bits[type]}, BENCH_WRONG);
 }
 

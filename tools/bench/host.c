@@ -3,11 +3,12 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20, FLOATS_PER_LINE = 16 };
+enum { HUGE_PAGE_BYTES = 2 << 20, FLOATS_PER_LINE = 16, SMALL_SWEEP = 1 << 19 };
 
 _Static_assert(CPU_SETSIZE <= BENCH_MAX_PARTS, "each core needs a part");
 
@@ -50,13 +51,15 @@ static size_t part_begin(size_t count, size_t index, size_t parts) {
     return index == parts ? count : count / FLOATS_PER_LINE * index / parts * FLOATS_PER_LINE;
 }
 
-void bench_host_parallel(size_t count, void (*body)(bench_part part, void *context), void *context) {
+static void run_parts(size_t count, void (*body)(bench_part part, void *context), void *context,
+                      bool threaded) {
     worker workers[BENCH_MAX_PARTS];
     size_t parts = bench_host_threads();
     for (size_t i = 0; i < parts; i++) {
         bench_part part = {i, part_begin(count, i, parts), part_begin(count, i + 1, parts)};
         workers[i] = (worker){.body = body, .context = context, .part = part};
-        workers[i].started = i > 0 && pthread_create(&workers[i].thread, NULL, worker_run, &workers[i]) == 0;
+        workers[i].started =
+            threaded && i > 0 && pthread_create(&workers[i].thread, NULL, worker_run, &workers[i]) == 0;
     }
     for (size_t i = 0; i < parts; i++) {
         if (workers[i].started)
@@ -64,6 +67,41 @@ void bench_host_parallel(size_t count, void (*body)(bench_part part, void *conte
         else
             worker_run(&workers[i]);
     }
+}
+
+void bench_host_parallel(size_t count, void (*body)(bench_part part, void *context), void *context) {
+    run_parts(count, body, context, true);
+}
+
+void bench_host_sweep(size_t count, void (*body)(bench_part part, void *context), void *context) {
+    run_parts(count, body, context, count > SMALL_SWEEP);
+}
+
+typedef struct filling {
+    char *to;
+    const char *from; /* or NULL, and then: */
+    int byte;
+} filling;
+
+static void fill_part(bench_part part, void *context) {
+    const filling *job = context;
+    if (job->from)
+        memcpy(job->to + part.begin, job->from + part.begin, part.end - part.begin);
+    else
+        memset(job->to + part.begin, job->byte, part.end - part.begin);
+}
+
+static void fill(filling job, size_t bytes) {
+    if (bytes > 0)
+        run_parts(bytes, fill_part, &job, bytes > SMALL_SWEEP * sizeof(float));
+}
+
+void bench_host_copy(void *to, const void *from, size_t bytes) {
+    fill((filling){.to = to, .from = from}, bytes);
+}
+
+void bench_host_set(void *to, int byte, size_t bytes) {
+    fill((filling){.to = to, .byte = byte}, bytes);
 }
 
 static double read_clock(clockid_t clock) {

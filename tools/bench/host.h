@@ -25,6 +25,13 @@ enum { BENCH_MAX_PARTS = 1024 };
  * split in the same way, at multiples of a cache line of floats. */
 void bench_host_parallel(size_t count, void (*body)(bench_part part, void *context), void *context);
 
+/* The same, for a body that takes nanoseconds an element: a small count is not worth starting threads for. */
+void bench_host_sweep(size_t count, void (*body)(bench_part part, void *context), void *context);
+
+/* memcpy and memset on every core, which also spreads new pages over the memory controllers. */
+void bench_host_copy(void *to, const void *from, size_t bytes);
+void bench_host_set(void *to, int byte, size_t bytes);
+
 /* A monotonic clock. */
 double bench_host_seconds(void);
 

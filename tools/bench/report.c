@@ -11,17 +11,33 @@ report_cell report_number(const char *format, double value) {
     return cell;
 }
 
+/* As 2^k, or within one of it, where that is shorter. */
+static report_cell count_cell(size_t count) {
+    report_cell cell;
+    int power = ilogb((double)count + 1);
+    int rest = (int)fmin((double)count - ldexp(1, power), 2);
+    if (power < 10 || rest == 2 || (rest && power < 16))
+        snprintf(cell.text, sizeof cell.text, "%zu", count);
+    else
+        snprintf(cell.text, sizeof cell.text, rest ? "2^%d%+d" : "2^%d", power, rest);
+    return cell;
+}
+
 report_cell report_size(const bench_work *work) {
     report_cell cell;
-    if (work->batch > 1)
-        snprintf(cell.text, sizeof cell.text, "%zu of %zux%zux%zu", work->batch, work->m, work->n, work->k);
-    else if (work->kind == BENCH_MATMUL)
-        snprintf(cell.text, sizeof cell.text, "%zux%zux%zu", work->m, work->n, work->k);
-    else if ((work->n & (work->n - 1)) == 0)
-        snprintf(cell.text, sizeof cell.text, "2^%d", ilogb((double)work->n));
+    size_t used = work->batch > 1 ? (size_t)snprintf(cell.text, sizeof cell.text, "%zu of ", work->batch) : 0;
+    char *rest = cell.text + used;
+    if (work->kind == BENCH_MATMUL)
+        snprintf(rest, sizeof cell.text - used, "%zux%zux%zu", work->m, work->n, work->k);
+    else if (work->m > 1 || work->kind == BENCH_TRANSPOSE)
+        snprintf(rest, sizeof cell.text - used, "%zux%zu", work->m, work->n);
     else
-        snprintf(cell.text, sizeof cell.text, "%zu", work->n);
+        return count_cell(work->n);
     return cell;
+}
+
+report_cell report_time(double seconds) {
+    return seconds < 1e-3 ? report_number("%.2f us", 1e6 * seconds) : report_number("%.3f ms", 1e3 * seconds);
 }
 
 report_cell report_layout(const bench_work *work) {
@@ -120,6 +136,10 @@ void report_work_json(json_writer *json, const bench_work *work) {
         report_product_json(json, work);
     } else {
         json_begin_array(json, "shape");
+        if (work->batch > 1)
+            json_integer(json, NULL, work->batch);
+        if (work->m > 1 || work->kind == BENCH_TRANSPOSE)
+            json_integer(json, NULL, work->m);
         json_integer(json, NULL, work->n);
         json_end_array(json);
     }

@@ -13,6 +13,7 @@ typedef struct report_cell {
 /* `format` takes one double. NaN gives "-". */
 report_cell report_number(const char *format, double value);
 report_cell report_size(const bench_work *work);
+report_cell report_time(double seconds);
 /* BLAS's letters for a and b, such as "NT". */
 report_cell report_layout(const bench_work *work);
 report_cell report_speed(const bench_trial *trial);

@@ -11,7 +11,7 @@ typedef struct bench_runner {
     bench_status (*start)(const bench_work *work);
     /* Waits for all that was started. */
     bench_status (*finish)(const bench_work *work);
-    /* Fills the device's output with NaN. */
+    /* Sets every bit of the device's output, which makes a float a NaN. */
     bench_status (*poison)(const bench_work *work);
     bench_status (*download)(const bench_work *work, void *out);
     /* Follows every load, even one that failed. */

@@ -16,7 +16,8 @@ static const struct {
 } PACES[] = {
     [BENCH_FULL] = {0.02, BENCH_MAX_ROUNDS},
     [BENCH_BRIEF] = {0.005, 9},
-    [BENCH_QUICK] = {0.005, MIN_ROUNDS},
+    [BENCH_SHORT] = {0.001, 9},
+    [BENCH_QUICK] = {0.001, MIN_ROUNDS},
 };
 /* A call that takes this long is warm-up enough. */
 static const double SLOW_CALL_SECONDS = 0.2;
@@ -96,7 +97,7 @@ void bench_trials_time(bench_trial *trials, size_t count, const weft_device_info
             if (trial->status != BENCH_OK)
                 continue;
             /* Thread pools spin for a while after their work, on the cores that the next trial needs. */
-            if (count > 1 && !device->is_gpu)
+            if (count > 1 && !device->is_gpu && pace != BENCH_QUICK)
                 bench_host_settle();
             trial->samples[trial->rounds++] = bench_trial_run(trial, trial->calls) / (double)trial->calls;
         }
@@ -120,6 +121,19 @@ bool bench_trial_fetch(bench_trial *trial, bench_data *data) {
 void bench_trial_end(bench_trial *trial, bench_data *data) {
     if (bench_trial_fetch(trial, data))
         bench_trial_step(trial, bench_verify(&trial->work, data));
+    trial->runner->unload();
+}
+
+void bench_trial_repeat(bench_trial *trial, bench_data *data) {
+    const bench_work *work = &trial->work;
+    if (trial->status != BENCH_OK || !bench_work_sums_floats(work) ||
+        !bench_trial_step(trial, bench_data_generate_rounding(data, work)))
+        return;
+    if (bench_trial_step(trial, trial->runner->load(work, data)) && bench_trial_fetch(trial, data)) {
+        uint64_t first = bench_data_fingerprint(data, work);
+        if (bench_trial_fetch(trial, data) && bench_data_fingerprint(data, work) != first)
+            bench_trial_step(trial, bench_fail(BENCH_WRONG, "a second run on the same data gave other bits"));
+    }
     trial->runner->unload();
 }
 

@@ -6,8 +6,9 @@
 
 enum { BENCH_MAX_ROUNDS = 11 };
 
-/* How long a row is timed for: in full, briefly for a long table, or just enough for a check. */
-typedef enum bench_pace { BENCH_FULL, BENCH_BRIEF, BENCH_QUICK } bench_pace;
+/* How long a row is timed for: in full, briefly for a long table, more briefly yet for calls that take
+ * microseconds, or just enough for a check. */
+typedef enum bench_pace { BENCH_FULL, BENCH_BRIEF, BENCH_SHORT, BENCH_QUICK } bench_pace;
 
 typedef struct bench_trial {
     const bench_runner *runner;
@@ -44,6 +45,10 @@ bool bench_trial_fetch(bench_trial *trial, bench_data *data);
 
 /* Fetches the result, verifies it and frees the operands. */
 void bench_trial_end(bench_trial *trial, bench_data *data);
+
+/* After the end of a trial that sums floats: does the work twice more on terms whose sums round, and gives
+ * BENCH_WRONG unless both results have the same bits. Overwrites data's inputs. */
+void bench_trial_repeat(bench_trial *trial, bench_data *data);
 
 /* NaN if the trial was not timed. */
 double bench_trial_speed(const bench_trial *trial);

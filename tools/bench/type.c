@@ -14,6 +14,9 @@ static const struct {
     [BENCH_BF16] = {"bf16", WEFT_BF16, WEFT_PRECISION_DEFAULT},
     [BENCH_F16] = {"f16", WEFT_F16, WEFT_PRECISION_DEFAULT},
     [BENCH_F64] = {"f64", WEFT_F64, WEFT_PRECISION_DEFAULT},
+    [BENCH_I32] = {"i32", WEFT_I32, WEFT_PRECISION_DEFAULT},
+    [BENCH_I64] = {"i64", WEFT_I64, WEFT_PRECISION_DEFAULT},
+    [BENCH_U8] = {"u8", WEFT_U8, WEFT_PRECISION_DEFAULT},
 };
 
 const char *bench_type_name(bench_type type) {
@@ -81,6 +84,9 @@ void bench_type_write(bench_type type, void *array, size_t index, double value) 
     case BENCH_BF16: ((uint16_t *)array)[index] = (uint16_t)round_off(to_bits((float)value), 16); break;
     case BENCH_F16: ((uint16_t *)array)[index] = to_f16((float)value); break;
     case BENCH_F64: ((double *)array)[index] = value; break;
+    case BENCH_I32: ((int32_t *)array)[index] = (int32_t)value; break;
+    case BENCH_I64: ((int64_t *)array)[index] = (int64_t)value; break;
+    case BENCH_U8: ((uint8_t *)array)[index] = (uint8_t)value; break;
     default: ((float *)array)[index] = (float)value;
     }
 }

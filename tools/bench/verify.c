@@ -2,73 +2,154 @@
 
 #include "tools/bench/host.h"
 
-typedef struct mismatch {
-    bool found;
-    size_t index;
-    double expected;
-} mismatch;
+#include <inttypes.h>
+
+/* An element of any type. Those that are only copied are held as their bits. */
+typedef union value {
+    double real;
+    int64_t whole;
+} value;
+
+typedef struct finding {
+    value tail; /* the fold of a part's share of the row in which it ends */
+    size_t end;
+    bool wrong;
+    size_t index; /* of its first wrong result */
+    value expected;
+} finding;
 
 typedef struct check {
-    bench_kind kind;
-    const float *a, *b, *out;
-    double sums[BENCH_MAX_PARTS];     /* of each part of a */
-    mismatch firsts[BENCH_MAX_PARTS]; /* in each part of out */
+    bench_work work;
+    const void *a, *b, *out;
+    finding parts[BENCH_MAX_PARTS];
 } check;
 
-static void sum_part(bench_part part, void *context) {
-    check *job = context;
-    double sum = 0;
-    for (size_t i = part.begin; i < part.end; i++)
-        sum += job->a[i];
-    job->sums[part.index] = sum;
+static inline bool is_real(bench_type type) {
+    return type == BENCH_F32 || type == BENCH_F64;
 }
 
-static double sum_of_parts(const check *job, size_t parts) {
-    double sum = 0;
-    for (size_t i = 0; i < parts; i++)
-        sum += job->sums[i];
-    return sum;
+static inline value element(bench_type type, const void *array, size_t index) {
+    switch (type) {
+    case BENCH_F32: return (value){.real = ((const float *)array)[index]};
+    case BENCH_F64: return (value){.real = ((const double *)array)[index]};
+    case BENCH_I64: return (value){.whole = ((const int64_t *)array)[index]};
+    case BENCH_U8: return (value){.whole = ((const uint8_t *)array)[index]};
+    case BENCH_BF16:
+    case BENCH_F16: return (value){.whole = ((const uint16_t *)array)[index]};
+    default: return (value){.whole = ((const int32_t *)array)[index]};
+    }
 }
 
-static void compare_part(bench_part part, void *context) {
+static inline value combine(bench_type type, weft_op op, value x, value y) {
+    if (op == WEFT_SUM && is_real(type))
+        return (value){.real = x.real + y.real};
+    if (op == WEFT_SUM)
+        return (value){.whole = (int64_t)((uint64_t)x.whole + (uint64_t)y.whole)};
+    bool less = is_real(type) ? x.real < y.real : x.whole < y.whole;
+    return less == (op == WEFT_MIN) ? x : y;
+}
+
+/* Rounds or wraps `expected` to the type, and notes it unless the output has it. */
+static inline bool agrees(bench_type type, const void *out, size_t index, value expected, finding *found) {
+    if (type == BENCH_F32)
+        expected.real = (float)expected.real;
+    else if (type == BENCH_I32)
+        expected.whole = (int32_t)expected.whole;
+    value got = element(type, out, index);
+    if (is_real(type) ? got.real == expected.real : got.whole == expected.whole)
+        return true;
+    found->wrong = true;
+    found->index = index;
+    found->expected = expected;
+    return false;
+}
+
+static void compare_elementwise(bench_part part, void *context) {
     check *job = context;
-    double prefix = sum_of_parts(job, part.index);
+    const bench_work work = job->work;
     for (size_t i = part.begin; i < part.end; i++) {
-        double expected = job->a[i];
-        if (job->kind == BENCH_ADD)
-            expected += job->b[i];
-        else if (job->kind == BENCH_SCAN)
-            expected = prefix += expected;
-        if (job->out[i] != (float)expected) {
-            job->firsts[part.index] = (mismatch){true, i, expected};
+        size_t from = i;
+        if (work.kind == BENCH_TRANSPOSE) {
+            size_t within = i % (work.m * work.n);
+            from = i - within + within % work.m * work.n + within / work.m;
+        }
+        value expected = element(work.type, job->a, from);
+        if (work.kind == BENCH_ADD)
+            expected = combine(work.type, WEFT_SUM, expected, element(work.type, job->b, i));
+        if (!agrees(work.type, job->out, i, expected, &job->parts[part.index]))
             return;
+    }
+}
+
+static void fold_tail(bench_part part, void *context) {
+    check *job = context;
+    const bench_work work = job->work;
+    size_t row_begin = part.end - part.end % work.n, first = row_begin > part.begin ? row_begin : part.begin;
+    if (first == part.end)
+        return;
+    value tail = element(work.type, job->a, first);
+    for (size_t i = first + 1; i < part.end; i++)
+        tail = combine(work.type, work.op, tail, element(work.type, job->a, i));
+    job->parts[part.index].tail = tail;
+    job->parts[part.index].end = part.end;
+}
+
+/* The fold of what comes before a part in its first row. */
+static value carry_into(const check *job, bench_part part) {
+    value carry = {0};
+    bool begun = false;
+    for (const finding *earlier = job->parts; earlier < job->parts + part.index; earlier++) {
+        if (earlier->end > part.begin - part.begin % job->work.n) {
+            carry = begun ? combine(job->work.type, job->work.op, carry, earlier->tail) : earlier->tail;
+            begun = true;
         }
     }
+    return carry;
 }
 
-static bench_status verify_vector(const bench_work *work, const float *a, const float *b, const float *out) {
-    check job = {.kind = work->kind, .a = a, .b = b, .out = out};
-    size_t parts = bench_host_threads();
-    if (work->kind == BENCH_SCAN || work->kind == BENCH_REDUCE)
-        bench_host_parallel(work->n, sum_part, &job);
-
-    if (work->kind == BENCH_REDUCE) {
-        double sum = sum_of_parts(&job, parts);
-        if (out[0] != (float)sum)
-            return bench_fail(BENCH_WRONG, "the sum is %.9g, not %.9g", out[0], sum);
-        return BENCH_OK;
+static void compare_folds(bench_part part, void *context) {
+    check *job = context;
+    const bench_work work = job->work;
+    finding *found = &job->parts[part.index];
+    value fold = carry_into(job, part);
+    for (size_t i = part.begin, row = i / work.n, column = i % work.n; i < part.end; i++) {
+        value next = element(work.type, job->a, i);
+        fold = column == 0 ? next : combine(work.type, work.op, fold, next);
+        if (work.kind == BENCH_SCAN && !agrees(work.type, job->out, i, fold, found))
+            return;
+        if (++column < work.n)
+            continue;
+        if (work.kind == BENCH_REDUCE && !agrees(work.type, job->out, row, fold, found))
+            return;
+        row++;
+        column = 0;
     }
+}
 
-    bench_host_parallel(work->n, compare_part, &job);
-    for (const mismatch *first = job.firsts; first < job.firsts + parts; first++)
-        if (first->found)
-            return bench_fail(BENCH_WRONG, "element %zu is %.9g, not %.9g", first->index, out[first->index],
-                              first->expected);
-    return BENCH_OK;
+static bench_status complain(const check *job, const finding *found) {
+    value got = element(job->work.type, job->out, found->index);
+    int digits = job->work.type == BENCH_F64 ? 17 : 9;
+    if (is_real(job->work.type))
+        return bench_fail(BENCH_WRONG, "element %zu is %.*g, not %.*g", found->index, digits, got.real,
+                          digits, found->expected.real);
+    return bench_fail(BENCH_WRONG, "element %zu is %" PRId64 ", not %" PRId64, found->index, got.whole,
+                      found->expected.whole);
 }
 
 bench_status bench_verify(const bench_work *work, const bench_data *data) {
     if (work->kind == BENCH_MATMUL)
         return bench_verify_product(work, data);
-    return verify_vector(work, data->arrays[BENCH_A], data->arrays[BENCH_B], data->arrays[BENCH_OUT]);
+    check job = {.work = *work,
+                 .a = data->arrays[BENCH_A],
+                 .b = data->arrays[BENCH_B],
+                 .out = data->arrays[BENCH_OUT]};
+    size_t count = bench_work_count(work, BENCH_A);
+    bool folds = bench_work_is(work, BENCH_FOLDS);
+    if (folds)
+        bench_host_sweep(count, fold_tail, &job);
+    bench_host_sweep(count, folds ? compare_folds : compare_elementwise, &job);
+    for (const finding *found = job.parts; found < job.parts + bench_host_threads(); found++)
+        if (found->wrong)
+            return complain(&job, found);
+    return BENCH_OK;
 }

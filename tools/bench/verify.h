@@ -1,4 +1,4 @@
-/* Checks a result against a reference computed in f64. */
+/* Checks a result against a reference computed in f64, or in integers that wrap. */
 #ifndef BENCH_VERIFY_H
 #define BENCH_VERIFY_H
 

@@ -2,26 +2,28 @@
 #ifndef BENCH_WORK_H
 #define BENCH_WORK_H
 
+#include "tools/bench/kind.h"
 #include "tools/bench/type.h"
 
 #include <weft/device.h>
 
 WEFT_BEGIN_DECLS
 
-/* The scan is an inclusive sum, the reduction a sum, and the product row-major. */
-typedef enum bench_kind { BENCH_COPY, BENCH_ADD, BENCH_REDUCE, BENCH_SCAN, BENCH_MATMUL } bench_kind;
-enum { BENCH_KINDS = BENCH_MATMUL + 1 };
-
 typedef enum bench_operand { BENCH_A, BENCH_B, BENCH_OUT } bench_operand;
 enum { BENCH_OPERANDS = BENCH_OUT + 1 };
 
+enum { BENCH_OPS = WEFT_MAX + 1 };
+
 typedef struct bench_work {
     bench_kind kind;
-    size_t m, n, k; /* an m x k matrix times a k x n one; the other kinds take n elements */
-    /* The other kinds are f32, with a batch of 1. */
-    size_t batch;
+    /* A product takes an m x k matrix and a k x n one. The other kinds take m rows of n elements. */
+    size_t m, n, k;
+    size_t batch; /* 1, except for products and transposing copies */
     bench_type type;
-    bool transpose_a, transpose_b; /* that input is stored column by column */
+    bool transpose_a, transpose_b; /* that input of a product is stored column by column */
+    weft_op op;                    /* of a scan or a reduction */
+    bool on_host;                  /* all operands are plain host memory */
+    size_t in_offset, out_offset;  /* in elements, from the start of each operand's allocation */
 } bench_work;
 
 typedef struct bench_matrix {
@@ -30,9 +32,27 @@ typedef struct bench_matrix {
 } bench_matrix;
 
 const char *bench_kind_name(bench_kind kind);
+const char *bench_op_name(weft_op op);
+
+/* Whether its kind is in a set, such as BENCH_FOLDS. */
+static inline bool bench_work_is(const bench_work *work, unsigned kinds) {
+    return kinds >> work->kind & 1;
+}
+
+/* Whether its result depends on the order in which terms are added. */
+bool bench_work_sums_floats(const bench_work *work);
+
+/* Whether the operand is plain host memory. */
+bool bench_work_on_host(const bench_work *work, bench_operand operand);
+
+/* In elements. */
+size_t bench_work_offset(const bench_work *work, bench_operand operand);
 
 /* Whether `contenders` sets of operands fit on the device, and one more on the host. */
 bool bench_work_fits(const bench_work *work, const weft_device_info *device, size_t contenders);
+
+/* The elements of a large operand, for this class of device. */
+size_t bench_work_standard_count(const weft_device_info *device);
 
 /* The standard size for this class of device, or a small one, cut down until it fits. */
 bench_work bench_work_for(bench_kind kind, const weft_device_info *device, size_t contenders, bool quick);
@@ -52,7 +72,11 @@ size_t bench_work_count(const bench_work *work, bench_operand operand);
 size_t bench_work_bytes(const bench_work *work, bench_operand operand);
 size_t bench_work_total_bytes(const bench_work *work);
 
-/* In bench_work_unit: GFLOP/s for a product, and GB/s read plus written for the rest. */
+/* The size of an operand's allocation, which includes its offset. */
+size_t bench_work_span_bytes(const bench_work *work, bench_operand operand);
+
+/* In bench_work_unit: GFLOP/s for a product, GB/s delivered for an upload or a download, and GB/s read plus
+ * written for the rest. */
 double bench_work_speed(const bench_work *work, double seconds);
 const char *bench_work_unit(const bench_work *work);
 

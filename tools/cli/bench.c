@@ -29,12 +29,12 @@ static void print_row(const bench_trial *trial) {
         printf("        %s\n", trial->message);
 }
 
-static void print_json(const weft_device_info *device, const bench_trial trials[BENCH_KINDS]) {
+static void print_json(const weft_device_info *device, const bench_trial trials[BENCH_BUILTINS]) {
     json_writer json = {.out = stdout};
     json_begin_object(&json, NULL);
     report_heading_json(&json, device);
     json_begin_array(&json, "results");
-    for (size_t i = 0; i < BENCH_KINDS; i++) {
+    for (size_t i = 0; i < BENCH_BUILTINS; i++) {
         json_begin_object(&json, NULL);
         report_work_json(&json, &trials[i].work);
         report_trial_json(&json, &trials[i]);
@@ -51,13 +51,13 @@ static int benchmark(weft_device *device, bool quick, bool json) {
         printf("\n" COLUMNS, "work", "size (f32)", "time", "speed", "result");
     }
 
-    bench_trial trials[BENCH_KINDS];
+    bench_trial trials[BENCH_BUILTINS];
     bench_data data = {0};
     bool failed = false;
-    for (unsigned kind = 0; kind < BENCH_KINDS; kind++) {
+    for (unsigned kind = 0; kind < BENCH_BUILTINS; kind++) {
         bench_trial *trial = &trials[kind];
         bench_work work = bench_work_for(kind, info, 1, quick);
-        report_progress(&work, kind, BENCH_KINDS);
+        report_progress(&work, kind, BENCH_BUILTINS);
         bench_status generated = bench_data_generate(&data, &work);
         bench_trial_begin(trial, bench_weft_runner(device), &work, &data, generated);
         bench_trials_time(trial, 1, info, quick ? BENCH_QUICK : BENCH_FULL);

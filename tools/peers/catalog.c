@@ -8,11 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    VECTORS = 1 << BENCH_ADD | 1 << BENCH_REDUCE | 1 << BENCH_SCAN,
-    TRAFFIC = 1 << BENCH_COPY | VECTORS,
-    PRODUCTS = 1 << BENCH_MATMUL
-};
+enum { TRAFFIC = BENCH_COPIES | BENCH_VECTORS, PRODUCTS = 1 << BENCH_MATMUL };
 
 enum {
     CUDA_COPY,
@@ -24,16 +20,16 @@ enum {
     THREADED_COPY,
     OPENBLAS,
     CUDA_DRIVER,
-    OPENCL_DRIVER,
-    PEERS
+    OPENCL_DRIVER
 };
+_Static_assert(OPENCL_DRIVER + 1 == PEERS, "PEERS counts them");
 
 static peer peers[PEERS] = {
     [CUDA_COPY] = {.name = "cuda-copy", .kinds = TRAFFIC, .only_copies = true},
-    [CUB] = {.name = "cub", .kinds = VECTORS},
+    [CUB] = {.name = "cub", .kinds = BENCH_VECTORS},
     [CUBLAS] = {.name = "cublas", .kinds = PRODUCTS},
     [OPENCL_COPY] = {.name = "opencl-copy", .kinds = TRAFFIC, .only_copies = true},
-    [BOOST_COMPUTE] = {.name = "boost-compute", .kinds = VECTORS},
+    [BOOST_COMPUTE] = {.name = "boost-compute", .kinds = BENCH_VECTORS},
     [CLBLAST] = {.name = "clblast", .kinds = PRODUCTS},
     [THREADED_COPY] = {.name = "threaded-copy", .kinds = TRAFFIC, .only_copies = true},
     [OPENBLAS] = {.name = "openblas", .kinds = PRODUCTS},
@@ -49,11 +45,12 @@ peer *peer_named(const char *name) {
 }
 
 peer *peer_default(const weft_device_info *device, bench_kind kind) {
+    bool copies = BENCH_COPIES >> kind & 1;
     if (!device->is_gpu)
         return &peers[kind == BENCH_MATMUL ? OPENBLAS : THREADED_COPY];
     if (strcmp(device->backend, "cuda") == 0)
-        return &peers[kind == BENCH_MATMUL ? CUBLAS : kind == BENCH_COPY ? CUDA_COPY : CUB];
-    return &peers[kind == BENCH_MATMUL ? CLBLAST : kind == BENCH_COPY ? OPENCL_COPY : BOOST_COMPUTE];
+        return &peers[kind == BENCH_MATMUL ? CUBLAS : copies ? CUDA_COPY : CUB];
+    return &peers[kind == BENCH_MATMUL ? CLBLAST : copies ? OPENCL_COPY : BOOST_COMPUTE];
 }
 
 peer *peer_driver(const weft_device_info *device) {

@@ -4,6 +4,8 @@
 
 #include "tools/peers/peer.h"
 
+enum { PEERS = 10 };
+
 typedef struct peer {
     const char *name;
     unsigned kinds; /* a bit for each bench_kind that it can be held against */

@@ -11,24 +11,16 @@
 
 static const char *const KIND_NAMES[] = {"launch", "build", "for", "aggregate"};
 
-static double peer_seconds(const row *self) {
-    return self->peer->ready ? self->trials[ROW_PEER].seconds : NAN;
-}
-
-static report_cell time_cell(double seconds) {
-    return seconds < 1e-3 ? report_number("%.2f us", 1e6 * seconds) : report_number("%.3f ms", 1e3 * seconds);
-}
-
 /* The figure that says most about each kind of row. */
 static report_cell remark(const kernel_row *self) {
     const bench_trial *ours = &self->sides.trials[ROW_WEFT];
     report_cell cell = {""};
     if (self->kind == KERNEL_LAUNCH)
-        return report_number("%.3f x the time", ours->seconds / peer_seconds(&self->sides));
+        return report_number("%.3f x the time", ours->seconds / row_peer_seconds(&self->sides));
     if (self->kind != KERNEL_BUILD)
         return report_speed(ours);
     snprintf(cell.text, sizeof cell.text, "%.16s ms on top; uncached %.16s ms",
-             report_number("%.2f", 1e3 * (ours->seconds - peer_seconds(&self->sides))).text,
+             report_number("%.2f", 1e3 * (ours->seconds - row_peer_seconds(&self->sides))).text,
              report_number("%.1f", 1e3 * self->uncached[ROW_WEFT]).text);
     return cell;
 }
@@ -70,7 +62,7 @@ static bool show(json_writer *json, const kernel_row *self) {
     } else {
         printf(COLUMNS, KIND_NAMES[self->kind],
                self->source ? self->source->name : report_size(&sides->work).text,
-               time_cell(ours->seconds).text, sides->peer->name, time_cell(peer_seconds(sides)).text,
+               report_time(ours->seconds).text, sides->peer->name, report_time(row_peer_seconds(sides)).text,
                report_number("%.3f", row_ratio(sides)).text,
                report_number("%.1f%%", 100 * row_spread(sides)).text, bench_status_name(ours->status),
                remark(self).text);

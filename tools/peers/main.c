@@ -8,47 +8,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_RIVALS = BENCH_KINDS + 1 };
+typedef struct rivals {
+    peer *list[PEERS];
+    size_t count;
+} rivals;
 
-/* Opens the peers that the options call for, and lists each once. Returns how many there are. */
-static size_t open_peers(const options *chosen, const weft_device_info *device, peer *rivals[MAX_RIVALS]) {
-    size_t count = 0;
-    for (unsigned kind = 0; kind < BENCH_KINDS; kind++) {
-        peer *rival = options_peer(chosen, device, kind);
-        if (rival && !rival->tried) {
-            peer_open(rival, device);
-            rivals[count++] = rival;
-        }
+static void enlist(rivals *opened, peer *rival, const weft_device_info *device) {
+    if (!rival->tried) {
+        peer_open(rival, device);
+        opened->list[opened->count++] = rival;
     }
-    if (chosen->sets >> SET_KERNELS & 1) {
-        rivals[count] = peer_driver(device);
-        peer_open(rivals[count++], device);
-    }
-    return count;
 }
 
-static int run_sets(const options *chosen, weft_device *device, json_writer *json) {
-    static set_main *const sets[SETS] = {builtins_set, matmul_set, accuracy_set, kernels_set};
-    set_context run = {.chosen = chosen, .device = device, .json = json};
+/* Opens the peers that the sets call for, and lists each once. */
+static rivals open_peers(const set_context *run) {
+    const weft_device_info *device = weft_device_describe(run->device);
+    rivals opened = {0};
+    for (const plan *each = run->plans; each < run->plans + SETS; each++)
+        for (size_t i = 0; i < each->count; i++)
+            enlist(&opened, each->rows[i].peer, device);
+    if (run->chosen->sets & PRODUCT_SETS)
+        enlist(&opened, options_peer(run->chosen, device, BENCH_MATMUL), device);
+    if (run->chosen->sets & DRIVER_SETS)
+        enlist(&opened, peer_driver(device), device);
+    return opened;
+}
+
+static int run_sets(set_context *run) {
+    static set_main *const sets[SETS] = {table_set,  table_set,    table_set,  table_set,
+                                         matmul_set, accuracy_set, kernels_set};
+    /* Elsewhere, the rows are too few or too small to repay the pinning. */
+    if (weft_device_describe(run->device)->is_gpu && (run->chosen->sets & OFFSET_SETS))
+        run->data.pinner = run->device;
     bool passed = true;
-    for (unsigned set = 0; set < SETS; set++)
-        if (chosen->sets >> set & 1)
-            passed &= sets[set](&run);
-    bench_data_free(&run.data);
+    for (run->set = 0; run->set < SETS; run->set++)
+        if (run->chosen->sets >> run->set & 1)
+            passed &= sets[run->set](run);
+    bench_data_free(&run->data);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int report_text(const options *chosen, weft_device *device, peer *const *rivals, size_t count) {
-    report_heading(weft_device_describe(device));
-    for (size_t i = 0; i < count; i++) {
-        const peer *rival = rivals[i];
+static int report_text(set_context *run, const rivals *opened) {
+    report_heading(weft_device_describe(run->device));
+    for (size_t i = 0; i < opened->count; i++) {
+        const peer *rival = opened->list[i];
         printf("%s: %s%s\n", rival->name, rival->ready ? rival->version : "unavailable: ", rival->reason);
     }
-    return run_sets(chosen, device, NULL);
+    return run_sets(run);
 }
 
 /* The document is held back until it is whole, so that the progress line cannot overwrite a part of it. */
-static int report_json(const options *chosen, weft_device *device, peer *const *rivals, size_t count) {
+static int report_json(set_context *run, const rivals *opened) {
     char *text = NULL;
     size_t length = 0;
     json_writer json = {.out = open_memstream(&text, &length)};
@@ -57,11 +67,11 @@ static int report_json(const options *chosen, weft_device *device, peer *const *
         return EXIT_FAILURE;
     }
     json_begin_object(&json, NULL);
-    report_heading_json(&json, weft_device_describe(device));
-    json_bool(&json, "quick", chosen->quick);
+    report_heading_json(&json, weft_device_describe(run->device));
+    json_bool(&json, "quick", run->chosen->quick);
     json_begin_array(&json, "peers");
-    for (size_t i = 0; i < count; i++) {
-        const peer *rival = rivals[i];
+    for (size_t i = 0; i < opened->count; i++) {
+        const peer *rival = opened->list[i];
         json_begin_object(&json, NULL);
         json_string(&json, "name", rival->name);
         json_string(&json, "version", rival->ready ? rival->version : NULL);
@@ -69,7 +79,9 @@ static int report_json(const options *chosen, weft_device *device, peer *const *
         json_end_object(&json);
     }
     json_end_array(&json);
-    int code = run_sets(chosen, device, &json);
+    run->json = &json;
+    int code = run_sets(run);
+    run->json = NULL;
     json_end_object(&json);
     if (fclose(json.out) == 0) {
         fwrite(text, 1, length, stdout);
@@ -81,14 +93,30 @@ static int report_json(const options *chosen, weft_device *device, peer *const *
     return code;
 }
 
-static int compare(const options *chosen, weft_device *device) {
-    peer *rivals[MAX_RIVALS];
-    size_t count = open_peers(chosen, weft_device_describe(device), rivals);
+static int plan_and_report(set_context *run) {
+    const options *chosen = run->chosen;
+    for (unsigned set = 0; set < SETS; set++) {
+        if (!((chosen->sets & TABLE_SETS) >> set & 1))
+            continue;
+        run->plans[set] = plan_set(set, chosen, weft_device_describe(run->device));
+        if (run->plans[set].count == 0)
+            return program_usage_error(PROGRAM, "the options leave no row of --set %s",
+                                       options_set_name(set));
+    }
+    rivals opened = open_peers(run);
     if (chosen->peer && !chosen->peer->ready) {
         warnx("%s: %s", chosen->peer->name, chosen->peer->reason);
         return EXIT_FAILURE;
     }
-    return (chosen->json ? report_json : report_text)(chosen, device, rivals, count);
+    return (chosen->json ? report_json : report_text)(run, &opened);
+}
+
+static int compare(const options *chosen, weft_device *device) {
+    set_context run = {.chosen = chosen, .device = device};
+    int code = plan_and_report(&run);
+    for (unsigned set = 0; set < SETS; set++)
+        free(run.plans[set].rows);
+    return code;
 }
 
 int main(int argc, char **argv) {

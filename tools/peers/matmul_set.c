@@ -79,12 +79,12 @@ bool matmul_set(set_context *run) {
     const options *chosen = run->chosen;
     peer *rival = options_peer(chosen, weft_device_describe(run->device), BENCH_MATMUL);
     size_t done = 0, count = 0;
-    for (unsigned type = 0; type < BENCH_TYPES; type++)
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++)
         count += shapes_in(chosen, type);
 
     begin_table(run, rival);
     bool passed = true;
-    for (unsigned type = 0; type < BENCH_TYPES; type++) {
+    for (unsigned type = 0; type < BENCH_FLOAT_TYPES; type++) {
         for (size_t i = 0; i < shapes_in(chosen, type); i++) {
             row current = {.peer = rival};
             const char *source = shape_at(chosen, i, &current.work);

@@ -68,9 +68,10 @@ if nvcc.found()
     cub_calls = custom_target('cub_calls',
       input: 'cuda/cub_calls.cu',
       output: 'cub_calls.o',
-      depend_files: 'cuda/cub_calls.h',
+      depend_files: ['cuda/cub_calls.h', '../bench/kind.h'],
       command: [
         nvcc, '-std=c++17', '-O3', '-DNDEBUG', '-gencode', 'arch=compute_90,code=[sm_90,compute_90]',
+        '-I', meson.project_source_root(), '-I', meson.project_source_root() / 'include',
         '-Xcompiler', '-fPIC', '-c', '@INPUT@', '-o', '@OUTPUT@',
       ],
     )
@@ -94,9 +95,9 @@ foreach name, peer : peers
 endforeach
 
 weft_peers = executable('weft-peers',
-  'accuracy_set.c', 'build_child.c', 'build_time.c', 'builtins_set.c', 'catalog.c', 'distribution.c',
-  'draw.c', 'kernel_row.c', 'kernel_runners.c', 'kernels_set.c', 'main.c', 'matmul_set.c', 'memory.c',
-  'options.c', 'row.c', 'sample.c', 'scratch.c',
+  'accuracy_set.c', 'build_child.c', 'build_time.c', 'by_hand.c', 'catalog.c', 'distribution.c', 'draw.c',
+  'help.c', 'kernel_row.c', 'kernel_runners.c', 'kernels_set.c', 'main.c', 'matmul_set.c', 'memory.c',
+  'options.c', 'plan.c', 'row.c', 'sample.c', 'scratch.c', 'series.c', 'table_set.c', 'values.c',
   dependencies: [bench_dep, libdl],
   export_dynamic: true,
   link_depends: peer_modules,

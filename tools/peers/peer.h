@@ -18,6 +18,8 @@ typedef struct peer_table {
     /* Follows every open, even one that failed. May be NULL. */
     void (*close)(void);
     bench_runner runner;
+    /* Sends the loaded work's inputs to the device again. May be NULL. */
+    bench_status (*upload)(const bench_work *work, const bench_data *data);
     /* The bytes in use on the whole device, or NaN. May be NULL. */
     double (*memory_in_use)(void);
     /* Computes in f64 the product whose f32 inputs are loaded. May be NULL. */

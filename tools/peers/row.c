@@ -2,6 +2,7 @@
 
 #include "tools/bench/report.h"
 #include "tools/bench/weft_runner.h"
+#include "tools/peers/by_hand.h"
 #include "tools/peers/memory.h"
 
 #include <math.h>
@@ -13,6 +14,25 @@ bench_status row_check_room(const bench_work *work, weft_device *device, size_t 
                       bench_work_total_bytes(work));
 }
 
+/* A dense copy of the first input stands in for the work; speeds then compare as bytes moved. */
+static bench_work stand_in(const bench_work *work) {
+    bench_work copy = {
+        .kind = BENCH_COPY, .m = 1, .n = bench_work_count(work, BENCH_A), .batch = 1, .type = work->type};
+    if (bench_work_is(work, BENCH_TRANSFERS))
+        copy.kind = work->kind;
+    return copy;
+}
+
+static void begin_peer(row *self, bench_data *data, bench_status generated) {
+    const peer_table *table = self->peer->table;
+    bench_work work = self->peer->only_copies ? stand_in(&self->work) : self->work;
+    if (generated == BENCH_OK)
+        generated = bench_data_reserve(data, &work);
+    bool travels = table->upload && (work.on_host || bench_work_is(&work, BENCH_TRANSFERS));
+    bench_trial_begin(&self->trials[ROW_PEER], travels ? by_hand_runner(table) : &table->runner, &work, data,
+                      generated);
+}
+
 void row_measure(row *self, weft_device *device, bench_data *data, bench_pace pace) {
     bench_trial *trials = self->trials;
     size_t sides = self->peer->ready ? ROW_SIDES : 1;
@@ -22,18 +42,12 @@ void row_measure(row *self, weft_device *device, bench_data *data, bench_pace pa
 
     bench_trial_begin(&trials[ROW_WEFT], bench_weft_runner(device), &self->work, data, generated);
     self->extra_bytes = memory_extra_bytes(device, &trials[ROW_WEFT]);
-    if (self->peer->ready) {
-        /* A copy of the first input stands in for the work; speeds then compare as bytes moved. */
-        bench_work work = self->work;
-        if (self->peer->only_copies)
-            work.kind = BENCH_COPY;
-        if (generated == BENCH_OK)
-            generated = bench_data_reserve(data, &work);
-        bench_trial_begin(&trials[ROW_PEER], &self->peer->table->runner, &work, data, generated);
-    }
+    if (self->peer->ready)
+        begin_peer(self, data, generated);
     bench_trials_time(trials, sides, weft_device_describe(device), pace);
     for (size_t side = 0; side < sides; side++)
         bench_trial_end(&trials[side], data);
+    bench_trial_repeat(&trials[ROW_WEFT], data);
 }
 
 bool row_failed(const row *self) {
@@ -45,6 +59,10 @@ double row_ratio(const row *self) {
     if (!self->peer->ready)
         return NAN;
     return bench_trial_speed(&self->trials[ROW_WEFT]) / bench_trial_speed(&self->trials[ROW_PEER]);
+}
+
+double row_peer_seconds(const row *self) {
+    return self->peer->ready ? self->trials[ROW_PEER].seconds : NAN;
 }
 
 double row_spread(const row *self) {
@@ -71,6 +89,13 @@ void row_print_messages(const row *self) {
 
 void row_json(json_writer *json, const row *self) {
     report_work_json(json, &self->work);
+    if (self->work.kind != BENCH_MATMUL) {
+        json_string(json, "op",
+                    bench_work_is(&self->work, BENCH_FOLDS) ? bench_op_name(self->work.op) : NULL);
+        json_integer(json, "in_offset", self->work.in_offset);
+        json_integer(json, "out_offset", self->work.out_offset);
+        json_bool(json, "on_host", self->work.on_host);
+    }
     report_trial_json(json, &self->trials[ROW_WEFT]);
     json_number(json, "extra_bytes", self->extra_bytes);
     json_number(json, "extra_share", row_extra_share(self));

@@ -28,6 +28,9 @@ bool row_failed(const row *self);
 double row_ratio(const row *self);
 double row_spread(const row *self);
 
+/* NaN where there is none. */
+double row_peer_seconds(const row *self);
+
 /* Weft's extra memory, over the size of all the operands or of the inputs. */
 double row_extra_share(const row *self);
 double row_extra_per_input(const row *self);

@@ -3,11 +3,13 @@
 #define PEERS_SET_H
 
 #include "tools/bench/json.h"
-#include "tools/peers/options.h"
+#include "tools/peers/plan.h"
 
 typedef struct set_context {
     const options *chosen; /* whose peers have been opened */
     weft_device *device;
+    plan plans[SETS];
+    unsigned set; /* the one that is running */
     bench_data data;
     json_writer *json; /* inside the report's object; NULL for text */
 } set_context;
@@ -15,6 +17,6 @@ typedef struct set_context {
 /* Measures and shows every row. Returns false if any of them failed. */
 typedef bool set_main(set_context *run);
 
-set_main builtins_set, matmul_set, accuracy_set, kernels_set;
+set_main table_set, matmul_set, accuracy_set, kernels_set;
 
 #endif

@@ -65,13 +65,16 @@ static bench_status start(const bench_work *work) {
 }
 
 static bench_status finish(const bench_work *work) {
-    bench_host_parallel(work->n, copy_part, NULL);
+    size_t bytes = bench_work_bytes(work, BENCH_A), whole = bytes - bytes % sizeof(float);
+    bench_host_parallel(whole / sizeof(float), copy_part, NULL);
+    memcpy((char *)cpu.arrays[BENCH_OUT] + whole, (char *)cpu.arrays[BENCH_A] + whole, bytes - whole);
     pending = 0;
     return BENCH_OK;
 }
 
 static copy_method *fastest_method(const bench_work *work) {
-    enum { TRIES = 4 };
+    /* A small copy is repeated, or starting the threads would be all that is timed. */
+    enum { TRIES = 4, TRY_BYTES = 16 << 20, CALL_BYTES = 1 << 10 };
     copy_method *methods[3] = {copy_with_libc}, *fastest = copy_with_libc;
     size_t count = 1;
 #ifdef __x86_64__
@@ -84,7 +87,7 @@ static copy_method *fastest_method(const bench_work *work) {
     for (size_t i = 0; i < TRIES * count; i++) {
         method = methods[i % count];
         double began = bench_host_seconds();
-        start(work);
+        pending = 1 + TRY_BYTES / (bench_work_bytes(work, BENCH_A) + CALL_BYTES);
         finish(work);
         double seconds = bench_host_seconds() - began;
         if (seconds < least) {

@@ -1,4 +1,4 @@
-/* The CUDA runtime's copy within a device. */
+/* The CUDA runtime's copies: within a device, and to and from it. */
 #include "tools/peers/cuda/operands.h"
 
 #include <math.h>
@@ -29,5 +29,6 @@ const peer_table peer_module = {
     .open = open_peer,
     .close = cuda_close,
     .runner = {cuda_load, start, cuda_finish, cuda_poison, cuda_download, cuda_unload},
+    .upload = cuda_upload,
     .memory_in_use = memory_in_use,
 };

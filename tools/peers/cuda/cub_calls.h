@@ -2,24 +2,29 @@
 #ifndef PEERS_CUDA_CUB_CALLS_H
 #define PEERS_CUDA_CUB_CALLS_H
 
-#include <cuda_runtime_api.h>
+#include "tools/bench/kind.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <cuda_runtime_api.h>
+#include <weft/builtins.h>
+
+WEFT_BEGIN_DECLS
+
+/* An add, a reduction or an inclusive scan, in f32, f64, i32 or i64. */
+typedef struct cub_call {
+    bench_kind kind;
+    weft_dtype dtype;
+    weft_op op;
+    const void *a, *b;
+    void *out;
+    int count;
+    void *workspace; /* if NULL, a reduction or a scan only sets `bytes` to the size that it must have */
+    size_t bytes;
+    cudaStream_t stream;
+} cub_call;
 
 int cub_version(void);
+cudaError_t cub_run(cub_call *call);
 
-cudaError_t cub_add(const float *a, const float *b, float *out, int count, cudaStream_t stream);
-
-/* With a NULL workspace, these only set *bytes to the size that it must have. */
-cudaError_t cub_sum(void *workspace, size_t *bytes, const float *in, float *out, int count,
-                    cudaStream_t stream);
-cudaError_t cub_scan(void *workspace, size_t *bytes, const float *in, float *out, int count,
-                     cudaStream_t stream);
-
-#ifdef __cplusplus
-}
-#endif
+WEFT_END_DECLS
 
 #endif

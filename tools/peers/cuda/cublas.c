@@ -12,7 +12,7 @@ enum { WORKSPACE_BYTES = 256 << 20 };
 static const struct {
     cudaDataType data;
     cublasComputeType_t compute;
-} TYPES[BENCH_TYPES] = {
+} TYPES[BENCH_FLOAT_TYPES] = {
     [BENCH_F32] = {CUDA_R_32F, CUBLAS_COMPUTE_32F},
     [BENCH_IEEE] = {CUDA_R_32F, CUBLAS_COMPUTE_32F},
     [BENCH_TF32] = {CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32},

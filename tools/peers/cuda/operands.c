@@ -37,15 +37,26 @@ void cuda_close(void) {
 bench_status cuda_load(const bench_work *work, const bench_data *data) {
     bench_status status = BENCH_OK;
     for (bench_operand operand = BENCH_A; operand <= BENCH_OUT && status == BENCH_OK; operand++) {
-        size_t bytes = bench_work_bytes(work, operand);
-        if (bytes == 0)
+        size_t span = bench_work_span_bytes(work, operand);
+        if (span == 0)
             continue;
-        status = CUDA_CALL(cudaMalloc, &cuda.operands[operand], bytes);
-        if (status == BENCH_OK && operand != BENCH_OUT)
-            status = CUDA_CALL(cudaMemcpyAsync, cuda.operands[operand], data->arrays[operand], bytes,
-                               cudaMemcpyHostToDevice, cuda.stream);
+        status = CUDA_CALL(cudaMalloc, &cuda.allocations[operand], span);
+        if (status == BENCH_OK)
+            cuda.operands[operand] =
+                (char *)cuda.allocations[operand] + span - bench_work_bytes(work, operand);
     }
+    if (status == BENCH_OK)
+        status = cuda_upload(work, data);
     return status != BENCH_OK ? status : cuda_finish(work);
+}
+
+bench_status cuda_upload(const bench_work *work, const bench_data *data) {
+    bench_status status = BENCH_OK;
+    for (bench_operand input = BENCH_A; input <= BENCH_B && status == BENCH_OK; input++)
+        if (cuda.operands[input])
+            status = CUDA_CALL(cudaMemcpyAsync, cuda.operands[input], data->arrays[input],
+                               bench_work_bytes(work, input), cudaMemcpyHostToDevice, cuda.stream);
+    return status;
 }
 
 bench_status cuda_finish(const bench_work *work) {
@@ -67,7 +78,7 @@ bench_status cuda_download(const bench_work *work, void *out) {
 
 void cuda_unload(void) {
     for (size_t i = 0; i < BENCH_OPERANDS; i++) {
-        cudaFree(cuda.operands[i]);
-        cuda.operands[i] = NULL;
+        cudaFree(cuda.allocations[i]);
+        cuda.allocations[i] = cuda.operands[i] = NULL;
     }
 }

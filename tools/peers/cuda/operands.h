@@ -8,7 +8,8 @@
 
 typedef struct cuda_state {
     cudaStream_t stream;
-    void *operands[BENCH_OPERANDS];
+    void *allocations[BENCH_OPERANDS];
+    void *operands[BENCH_OPERANDS]; /* at their offsets in those */
 } cuda_state;
 
 extern cuda_state cuda;
@@ -20,6 +21,7 @@ bench_status cuda_open(const weft_device_info *device);
 void cuda_close(void);
 
 bench_status cuda_load(const bench_work *work, const bench_data *data);
+bench_status cuda_upload(const bench_work *work, const bench_data *data);
 bench_status cuda_finish(const bench_work *work);
 bench_status cuda_poison(const bench_work *work);
 bench_status cuda_download(const bench_work *work, void *out);

@@ -24,6 +24,12 @@ compute::buffer_iterator<float> at(bench_operand operand, size_t index = 0) {
     return compute::make_buffer_iterator<float>(compute::buffer(opencl.operands[operand]), index);
 }
 
+bench_status load(const bench_work *work, const bench_data *data) {
+    if (work->type != BENCH_F32 || work->op != WEFT_SUM || work->m > 1 || work->in_offset || work->out_offset)
+        return bench_fail(BENCH_UNSUPPORTED, "this peer is built for sums of whole f32 vectors only");
+    return opencl_load(work, data);
+}
+
 bench_status start(const bench_work *work) try {
     compute::command_queue queue(opencl.queue);
     auto first = at(BENCH_A), last = at(BENCH_A, work->n), out = at(BENCH_OUT);
@@ -41,11 +47,7 @@ bench_status start(const bench_work *work) try {
 } // namespace
 
 const peer_table peer_module = {
-    open_peer,
-    opencl_close,
-    {opencl_load, start, opencl_finish, opencl_poison, opencl_download, opencl_unload},
-    nullptr,
-    nullptr,
-    nullptr,
-    nullptr,
+    open_peer,     opencl_close, {load, start, opencl_finish, opencl_poison, opencl_download, opencl_unload},
+    opencl_upload, nullptr,      nullptr,
+    nullptr,       nullptr,
 };

@@ -1,4 +1,4 @@
-/* The OpenCL driver's copy within a device. */
+/* The OpenCL driver's copies: within a device, and to and from it. */
 #include "tools/peers/opencl/operands.h"
 
 #include <stdio.h>
@@ -17,4 +17,5 @@ const peer_table peer_module = {
     .open = open_peer,
     .close = opencl_close,
     .runner = {opencl_load, start, opencl_finish, opencl_poison, opencl_download, opencl_unload},
+    .upload = opencl_upload,
 };

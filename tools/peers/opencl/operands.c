@@ -1,7 +1,6 @@
 #include "tools/peers/opencl/operands.h"
 
 #include <CL/cl_ext.h>
-#include <math.h>
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 
@@ -72,13 +71,18 @@ bench_status opencl_load(const bench_work *work, const bench_data *data) {
     bench_status status = BENCH_OK;
     for (bench_operand operand = BENCH_A; operand <= BENCH_OUT && status == BENCH_OK; operand++) {
         size_t bytes = bench_work_bytes(work, operand);
-        if (bytes == 0)
-            continue;
-        status = opencl_alloc(bytes, &opencl.operands[operand]);
-        if (status == BENCH_OK && operand != BENCH_OUT)
-            status = OPENCL_CALL(clEnqueueWriteBuffer, opencl.queue, opencl.operands[operand], CL_TRUE, 0,
-                                 bytes, data->arrays[operand], 0, NULL, NULL);
+        if (bytes > 0)
+            status = opencl_alloc(bytes, &opencl.operands[operand]);
     }
+    return status != BENCH_OK ? status : opencl_upload(work, data);
+}
+
+bench_status opencl_upload(const bench_work *work, const bench_data *data) {
+    bench_status status = BENCH_OK;
+    for (bench_operand input = BENCH_A; input <= BENCH_B && status == BENCH_OK; input++)
+        if (opencl.operands[input])
+            status = OPENCL_CALL(clEnqueueWriteBuffer, opencl.queue, opencl.operands[input], CL_TRUE, 0,
+                                 bench_work_bytes(work, input), data->arrays[input], 0, NULL, NULL);
     return status;
 }
 
@@ -88,9 +92,9 @@ bench_status opencl_finish(const bench_work *work) {
 }
 
 bench_status opencl_poison(const bench_work *work) {
-    const float value = NAN;
-    return OPENCL_CALL(clEnqueueFillBuffer, opencl.queue, opencl.operands[BENCH_OUT], &value, sizeof value, 0,
-                       bench_work_bytes(work, BENCH_OUT), 0, NULL, NULL);
+    const uint64_t ones = UINT64_MAX;
+    return OPENCL_CALL(clEnqueueFillBuffer, opencl.queue, opencl.operands[BENCH_OUT], &ones,
+                       bench_type_bytes(work->type), 0, bench_work_bytes(work, BENCH_OUT), 0, NULL, NULL);
 }
 
 bench_status opencl_download(const bench_work *work, void *out) {

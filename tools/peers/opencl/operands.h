@@ -28,6 +28,7 @@ bench_status opencl_alloc(size_t bytes, cl_mem *out);
 void opencl_free(cl_mem *memory);
 
 bench_status opencl_load(const bench_work *work, const bench_data *data);
+bench_status opencl_upload(const bench_work *work, const bench_data *data);
 bench_status opencl_finish(const bench_work *work);
 bench_status opencl_poison(const bench_work *work);
 bench_status opencl_download(const bench_work *work, void *out);
