@@ -36,6 +36,17 @@ report_cell report_size(const bench_work *work) {
     return cell;
 }
 
+report_cell report_variant(const bench_work *work) {
+    report_cell cell;
+    char offsets[48] = "";
+    if (work->in_offset || work->out_offset)
+        snprintf(offsets, sizeof offsets, " offset %zu,%zu", work->in_offset, work->out_offset);
+    bool sums = work->op == WEFT_SUM;
+    snprintf(cell.text, sizeof cell.text, "%s%s%s%s%s", bench_type_name(work->type), sums ? "" : " ",
+             sums ? "" : bench_op_name(work->op), offsets, work->on_host ? " on host" : "");
+    return cell;
+}
+
 report_cell report_time(double seconds) {
     return seconds < 1e-3 ? report_number("%.2f us", 1e6 * seconds) : report_number("%.3f ms", 1e3 * seconds);
 }

@@ -13,6 +13,8 @@ typedef struct report_cell {
 /* `format` takes one double. NaN gives "-". */
 report_cell report_number(const char *format, double value);
 report_cell report_size(const bench_work *work);
+/* Such as "i64 min" or "f32 offset 3,0". */
+report_cell report_variant(const bench_work *work);
 report_cell report_time(double seconds);
 /* BLAS's letters for a and b, such as "NT". */
 report_cell report_layout(const bench_work *work);

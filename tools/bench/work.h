@@ -21,8 +21,8 @@ typedef struct bench_work {
     size_t batch; /* 1, except for products and transposing copies */
     bench_type type;
     bool transpose_a, transpose_b; /* that input of a product is stored column by column */
-    weft_op op;                    /* of a scan or a reduction */
     bool on_host;                  /* all operands are plain host memory */
+    weft_op op;                    /* of a scan or a reduction */
     size_t in_offset, out_offset;  /* in elements, from the start of each operand's allocation */
 } bench_work;
 

@@ -5,10 +5,6 @@
 #include "tools/peers/build_child.h"
 #include "tools/peers/row.h"
 
-/* Call before any driver starts. Khronos's OpenCL loader cuts $OCL_ICD_FILENAMES short in place, which would
- * hide devices from the new processes. */
-void build_time_keep_environment(void);
-
 /* Runs each side's job in `rounds` processes, taking turns, and makes their times the trials' samples. A side
  * whose trial has failed is left out. */
 void build_time(bench_trial *trials, const build_job *jobs, size_t sides, size_t rounds);

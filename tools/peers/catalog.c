@@ -1,10 +1,8 @@
 #include "tools/peers/catalog.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -54,7 +52,9 @@ peer *peer_default(const weft_device_info *device, bench_kind kind) {
 }
 
 peer *peer_driver(const weft_device_info *device) {
-    return &peers[strcmp(device->backend, "cuda") == 0 ? CUDA_DRIVER : OPENCL_DRIVER];
+    if (strcmp(device->backend, "cuda") == 0)
+        return &peers[CUDA_DRIVER];
+    return device->features & WEFT_OPENCL_C ? &peers[OPENCL_DRIVER] : NULL;
 }
 
 bool peer_covers(const peer *self, bench_kind kind) {
@@ -70,14 +70,16 @@ bool peer_same_device(const weft_device_info *device, const uint8_t uuid[16], co
 
 /* Modules stay loaded: their libraries leave threads and exit handlers behind. */
 static bench_status load_and_open(peer *self, const weft_device_info *device) {
-    char path[PATH_MAX + NAME_MAX];
-    if (!realpath("/proc/self/exe", path))
-        return bench_fail(BENCH_ERROR, "cannot find the program's folder: %s", strerror(errno));
-    snprintf(strrchr(path, '/'), NAME_MAX, "/%s.so", self->name);
-    if (access(path, F_OK) != 0)
-        return bench_fail(BENCH_UNSUPPORTED, "there is no %s; install the peer and configure again", path);
+    char file[NAME_MAX];
+    scratch_path path;
+    snprintf(file, sizeof file, "%s.so", self->name);
+    if (scratch_beside_program(file, &path) != BENCH_OK)
+        return BENCH_ERROR;
+    if (access(path.text, F_OK) != 0)
+        return bench_fail(BENCH_UNSUPPORTED, "there is no %s; install the peer and configure again",
+                          path.text);
 
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *module = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
     self->table = module ? dlsym(module, "peer_module") : NULL;
     if (!self->table)
         return bench_fail(BENCH_UNSUPPORTED, "%s", dlerror());

@@ -22,7 +22,7 @@ peer *peer_named(const char *name);
 
 peer *peer_default(const weft_device_info *device, bench_kind kind);
 
-/* The peer of the kernels set, which calls the device's driver itself. */
+/* The peer that calls the device's driver itself; NULL for a device that runs no kernels of the user's. */
 peer *peer_driver(const weft_device_info *device);
 
 bool peer_covers(const peer *self, bench_kind kind);

@@ -5,38 +5,10 @@
 #include "tools/peers/kernel_runners.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* Far fewer launches than a driver queues before it makes the host wait, which on CUDA is about 1000. */
-enum { LAUNCH_BURST = 128 };
 enum { BUILD_ROUNDS = 5, QUICK_BUILD_ROUNDS = 1 };
 
-static size_t side_count(const row *self) {
-    return self->peer->ready ? ROW_SIDES : 1;
-}
-
-static void time_and_verify(row *self, set_context *run) {
-    bench_trials_time(self->trials, side_count(self), weft_device_describe(run->device),
-                      run->chosen->quick ? BENCH_QUICK : BENCH_FULL);
-    for (size_t side = 0; side < side_count(self); side++)
-        bench_trial_end(&self->trials[side], &run->data);
-}
-
-/* Has the driver's peer compile the sample into a file, and load that. */
-static bench_status driver_build(const peer_table *driver, const sample *source, const scratch_path *folder,
-                                 const scratch_path *file) {
-    char *code = NULL;
-    size_t bytes = 0;
-    bench_status status = driver->compile(source, folder, file);
-    if (status == BENCH_OK)
-        status = scratch_read(file, &code, &bytes);
-    if (status == BENCH_OK)
-        status = driver->load_code(code, bytes);
-    free(code);
-    return status;
-}
-
-static void measure_launch(kernel_row *self, set_context *run, const build_job *driver_job,
+static void measure_launch(call_row *self, set_context *run, const build_job *driver_job,
                            bench_status ready) {
     bench_trial *ours = &self->sides.trials[ROW_WEFT], *theirs = &self->sides.trials[ROW_PEER];
     if (ready == BENCH_OK)
@@ -46,30 +18,29 @@ static void measure_launch(kernel_row *self, set_context *run, const build_job *
     if (self->sides.peer->ready) {
         const peer_table *driver = self->sides.peer->table;
         if (ready == BENCH_OK)
-            ready = driver_build(driver, self->source, &driver_job->caches, &driver_job->code);
+            ready = call_driver_build(driver, self->source, &driver_job->caches, &driver_job->code);
         bench_trial_begin(theirs, &driver->runner, &sample_work, &run->data, ready);
     }
     ours->burst = theirs->burst = LAUNCH_BURST;
-    time_and_verify(&self->sides, run);
+    call_row_finish(self, run);
     launch_release();
 }
 
 /* The first process of each side finds its caches empty, and fills them for the others. */
-static void measure_build(kernel_row *self, const set_context *run, const build_job *jobs) {
+static void measure_build(call_row *self, const set_context *run, const build_job *jobs) {
     bench_trial *trials = self->sides.trials;
-    build_time(trials, jobs, side_count(&self->sides), 1);
-    for (size_t side = 0; side < side_count(&self->sides); side++)
+    build_time(trials, jobs, row_sides(&self->sides), 1);
+    for (size_t side = 0; side < row_sides(&self->sides); side++)
         self->uncached[side] = trials[side].seconds;
-    build_time(trials, jobs, side_count(&self->sides),
-               run->chosen->quick ? QUICK_BUILD_ROUNDS : BUILD_ROUNDS);
+    build_time(trials, jobs, row_sides(&self->sides), run->chosen->quick ? QUICK_BUILD_ROUNDS : BUILD_ROUNDS);
 }
 
-void kernel_rows_of_sample(set_context *run, const sample *source, kernel_row *launch, kernel_row *build) {
+void kernel_rows_of_sample(set_context *run, const sample *source, call_row *launch, call_row *build) {
     const weft_device_info *device = weft_device_describe(run->device);
-    *launch = (kernel_row){.kind = KERNEL_LAUNCH,
-                           .sides = {.work = sample_work, .peer = peer_driver(device)},
-                           .source = source,
-                           .uncached = {NAN, NAN}};
+    *launch = (call_row){.kind = CALL_LAUNCH,
+                         .sides = {.work = sample_work, .peer = peer_driver(device)},
+                         .source = source,
+                         .uncached = {NAN, NAN}};
 
     build_job jobs[ROW_SIDES] = {0};
     size_t folders = 0;
@@ -83,20 +54,20 @@ void kernel_rows_of_sample(set_context *run, const sample *source, kernel_row *l
     measure_launch(launch, run, &jobs[ROW_PEER], ready);
     /* A side that failed keeps its failure. */
     *build = *launch;
-    build->kind = KERNEL_BUILD;
+    build->kind = CALL_BUILD;
     measure_build(build, run, jobs);
     while (folders > 0)
         scratch_remove(&jobs[--folders].caches);
 }
 
-void kernel_row_of_expression(set_context *run, bench_work work, kernel_row *out) {
+void kernel_row_of_expression(set_context *run, bench_work work, call_row *out) {
     static peer add = {.name = "weft_add", .ready = true}, reduce = {.name = "weft_reduce", .ready = true};
     bool adds = work.kind == BENCH_ADD;
-    *out = (kernel_row){.kind = adds ? KERNEL_FOR : KERNEL_AGGREGATE,
-                        .sides = {.work = work, .peer = adds ? &add : &reduce}};
+    *out = (call_row){.kind = adds ? CALL_FOR : CALL_AGGREGATE,
+                      .sides = {.work = work, .peer = adds ? &add : &reduce}};
     bench_trial *ours = &out->sides.trials[ROW_WEFT], *theirs = &out->sides.trials[ROW_PEER];
     bench_trial_begin(theirs, bench_weft_runner(run->device), &work, &run->data,
                       bench_data_generate(&run->data, &work));
     bench_trial_begin(ours, expression_runner(run->device), &work, &run->data, theirs->status);
-    time_and_verify(&out->sides, run);
+    call_row_finish(out, run);
 }

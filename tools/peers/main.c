@@ -1,7 +1,8 @@
 /* weft-peers: times Weft and other libraries in turn, on one device and the same data. */
 #include "tools/bench/program.h"
 #include "tools/bench/report.h"
-#include "tools/peers/build_time.h"
+#include "tools/peers/build_child.h"
+#include "tools/peers/child.h"
 #include "tools/peers/set.h"
 
 #include <err.h>
@@ -14,7 +15,7 @@ typedef struct rivals {
 } rivals;
 
 static void enlist(rivals *opened, peer *rival, const weft_device_info *device) {
-    if (!rival->tried) {
+    if (rival && !rival->tried) {
         peer_open(rival, device);
         opened->list[opened->count++] = rival;
     }
@@ -35,8 +36,11 @@ static rivals open_peers(const set_context *run) {
 }
 
 static int run_sets(set_context *run) {
-    static set_main *const sets[SETS] = {table_set,  table_set,    table_set,  table_set,
-                                         matmul_set, accuracy_set, kernels_set};
+    static set_main *const sets[SETS] = {
+        [SET_BUILTINS] = table_set, [SET_SIZES] = table_set,       [SET_ROWS] = table_set,
+        [SET_HOST] = table_set,     [SET_GROWTH] = growth_set,     [SET_CALLS] = calls_set,
+        [SET_MATMUL] = matmul_set,  [SET_ACCURACY] = accuracy_set, [SET_KERNELS] = kernels_set,
+    };
     /* Elsewhere, the rows are too few or too small to repay the pinning. */
     if (weft_device_describe(run->device)->is_gpu && (run->chosen->sets & OFFSET_SETS))
         run->data.pinner = run->device;
@@ -123,7 +127,7 @@ int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], BUILD_CHILD_OPTION) == 0)
         return build_child_main();
 
-    build_time_keep_environment();
+    child_keep_environment();
     options chosen;
     int code = options_parse(argc, argv, &chosen);
     if (code != EXIT_SUCCESS)

@@ -94,12 +94,21 @@ foreach name, peer : peers
   )
 endforeach
 
+first_programs = [
+  executable('first-weft', 'first_weft.c', include_directories: project_root, dependencies: weft_dep),
+  executable('first-cuda', 'cuda/first.c',
+    include_directories: [public_headers, project_root],
+    dependencies: libdl,
+  ),
+]
+
 weft_peers = executable('weft-peers',
-  'accuracy_set.c', 'build_child.c', 'build_time.c', 'by_hand.c', 'catalog.c', 'distribution.c', 'draw.c',
-  'help.c', 'kernel_row.c', 'kernel_runners.c', 'kernels_set.c', 'main.c', 'matmul_set.c', 'memory.c',
-  'options.c', 'plan.c', 'row.c', 'sample.c', 'scratch.c', 'series.c', 'table_set.c', 'values.c',
+  'accuracy_set.c', 'build_child.c', 'build_time.c', 'by_hand.c', 'call_row.c', 'calls_set.c', 'catalog.c',
+  'child.c', 'distribution.c', 'draw.c', 'growth_set.c', 'help.c', 'kernel_row.c', 'kernel_runners.c',
+  'kernels_set.c', 'main.c', 'matmul_set.c', 'memory.c', 'options.c', 'plan.c', 'row.c', 'sample.c',
+  'scratch.c', 'series.c', 'table_set.c', 'values.c',
   dependencies: [bench_dep, libdl],
   export_dynamic: true,
-  link_depends: peer_modules,
+  link_depends: peer_modules + first_programs,
 )
 summary('peers', peers.keys(), list_sep: ', ')

@@ -32,7 +32,7 @@ static const struct {
     {"seed", SEED, false, 1 << SET_MATMUL, 1 << SET_MATMUL},
     {"type", 't', false, SERIES_SETS | 1 << SET_MATMUL, 1 << SET_MATMUL},
     {"only", 'o', false, TABLE_SETS, 0},
-    {"peer", 'p', false, ANY_SET & ~DRIVER_SETS, 0},
+    {"peer", 'p', false, ANY_SET & ~(DRIVER_SETS | 1 << SET_GROWTH), 0},
     {"device", 'd', false, ANY_SET, 0},
     {"set", 's', false, ANY_SET, 0},
     {"quick", 'q', true, ANY_SET, 0},
@@ -42,8 +42,8 @@ static const struct {
 enum { OPTIONS = sizeof KNOWN / sizeof *KNOWN };
 
 const char *options_set_name(unsigned set) {
-    static const char *const names[SETS] = {"builtins", "sizes",    "rows",   "host",
-                                            "matmul",   "accuracy", "kernels"};
+    static const char *const names[SETS] = {"builtins", "sizes",  "rows",     "host",   "growth",
+                                            "calls",    "matmul", "accuracy", "kernels"};
     return names[set];
 }
 
@@ -116,7 +116,7 @@ static int settle(options *chosen, const bool given[OPTIONS]) {
     for (unsigned type = 0; type < BENCH_TYPES; type++)
         if ((chosen->types & ~types) >> type & 1)
             return program_usage_error(PROGRAM, "the type %s needs --set %s", type_name(type),
-                                       PRODUCT_TYPES >> type & 1 ? "matmul" : "sizes, rows or host");
+                                       PRODUCT_TYPES >> type & 1 ? "matmul" : "sizes, rows, host or growth");
     if (chosen->peer && chosen->kinds && !(chosen->peer->kinds & chosen->kinds))
         return program_usage_error(PROGRAM, "%s covers none of the work that --only names",
                                    chosen->peer->name);

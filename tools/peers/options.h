@@ -5,15 +5,26 @@
 #include "tools/peers/catalog.h"
 #include "tools/peers/values.h"
 
-enum { SET_BUILTINS, SET_SIZES, SET_ROWS, SET_HOST, SET_MATMUL, SET_ACCURACY, SET_KERNELS, SETS };
+enum {
+    SET_BUILTINS,
+    SET_SIZES,
+    SET_ROWS,
+    SET_HOST,
+    SET_GROWTH,
+    SET_CALLS,
+    SET_MATMUL,
+    SET_ACCURACY,
+    SET_KERNELS,
+    SETS
+};
 
 /* These have a bit for each set. */
 enum {
     OFFSET_SETS = 1 << SET_SIZES | 1 << SET_ROWS,
-    SERIES_SETS = OFFSET_SETS | 1 << SET_HOST,
+    SERIES_SETS = OFFSET_SETS | 1 << SET_HOST | 1 << SET_GROWTH,
     TABLE_SETS = SERIES_SETS | 1 << SET_BUILTINS,
     PRODUCT_SETS = 1 << SET_MATMUL | 1 << SET_ACCURACY,
-    DRIVER_SETS = 1 << SET_KERNELS
+    DRIVER_SETS = 1 << SET_CALLS | 1 << SET_KERNELS
 };
 
 /* These have a bit for each bench_type. */

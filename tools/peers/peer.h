@@ -30,6 +30,8 @@ typedef struct peer_table {
      */
     bench_status (*compile)(const sample *source, const scratch_path *folder, const scratch_path *output);
     bench_status (*load_code)(const char *code, size_t bytes);
+    /* Only CUDA's driver has this. It replaces a file of PTX by the GPU's own code. */
+    bench_status (*assemble)(const scratch_path *file);
 } peer_table;
 
 WEFT_API extern const peer_table peer_module;

@@ -11,21 +11,24 @@ enum { QUICK_ELEMENTS = 1 << 16 };
 typedef struct planner {
     const options *chosen;
     const weft_device_info *device;
+    bool has_peers;
     plan result;
 } planner;
 
 static bool same_row(const planned_row *x, const planned_row *y) {
     const bench_work *a = &x->work, *b = &y->work;
-    return x->peer == y->peer && a->kind == b->kind && a->type == b->type && a->op == b->op && a->m == b->m &&
-           a->n == b->n && a->batch == b->batch && a->in_offset == b->in_offset &&
-           a->out_offset == b->out_offset;
+    return x->peer == y->peer && a->kind == b->kind && a->type == b->type && a->op == b->op &&
+           a->on_host == b->on_host && a->m == b->m && a->n == b->n && a->batch == b->batch &&
+           a->in_offset == b->in_offset && a->out_offset == b->out_offset;
 }
 
 static void add_row(planner *self, bench_work work, bool against_copy) {
     const options *chosen = self->chosen;
-    planned_row next = {work, options_peer(chosen, self->device, against_copy ? BENCH_COPY : work.kind)};
+    peer *rival = options_peer(chosen, self->device, against_copy ? BENCH_COPY : work.kind);
+    planned_row next = {work, self->has_peers ? rival : NULL};
     size_t count = bench_work_count(&work, BENCH_A);
-    if (!peer_covers(next.peer, work.kind) || count < chosen->within[0] || count > chosen->within[1])
+    if ((next.peer && !peer_covers(next.peer, work.kind)) || count < chosen->within[0] ||
+        count > chosen->within[1])
         return;
     plan *result = &self->result;
     for (size_t i = 0; i < result->count; i++)
@@ -119,7 +122,7 @@ static void add_series(planner *self, const series *from) {
 }
 
 plan plan_set(unsigned set, const options *chosen, const weft_device_info *device) {
-    planner self = {.chosen = chosen, .device = device};
+    planner self = {.chosen = chosen, .device = device, .has_peers = set != SET_GROWTH};
     for (unsigned kind = 0; kind < BENCH_BUILTINS && set == SET_BUILTINS; kind++)
         if (!chosen->kinds || (chosen->kinds >> kind & 1))
             add_row(&self, bench_work_for(kind, device, ROW_SIDES, chosen->quick), false);

@@ -6,7 +6,7 @@
 
 typedef struct planned_row {
     bench_work work;
-    peer *peer;
+    peer *peer; /* NULL in the growth set */
 } planned_row;
 
 typedef struct plan {

@@ -14,6 +14,10 @@ bench_status row_check_room(const bench_work *work, weft_device *device, size_t 
                       bench_work_total_bytes(work));
 }
 
+size_t row_sides(const row *self) {
+    return self->peer->ready ? ROW_SIDES : 1;
+}
+
 /* A dense copy of the first input stands in for the work; speeds then compare as bytes moved. */
 static bench_work stand_in(const bench_work *work) {
     bench_work copy = {
@@ -35,7 +39,7 @@ static void begin_peer(row *self, bench_data *data, bench_status generated) {
 
 void row_measure(row *self, weft_device *device, bench_data *data, bench_pace pace) {
     bench_trial *trials = self->trials;
-    size_t sides = self->peer->ready ? ROW_SIDES : 1;
+    size_t sides = row_sides(self);
     bench_status generated = row_check_room(&self->work, device, ROW_SIDES);
     if (generated == BENCH_OK)
         generated = bench_data_generate(data, &self->work);
@@ -87,15 +91,18 @@ void row_print_messages(const row *self) {
         printf("        %s: %s: %s\n", self->peer->name, bench_status_name(theirs->status), theirs->message);
 }
 
-void row_json(json_writer *json, const row *self) {
-    report_work_json(json, &self->work);
-    if (self->work.kind != BENCH_MATMUL) {
-        json_string(json, "op",
-                    bench_work_is(&self->work, BENCH_FOLDS) ? bench_op_name(self->work.op) : NULL);
-        json_integer(json, "in_offset", self->work.in_offset);
-        json_integer(json, "out_offset", self->work.out_offset);
-        json_bool(json, "on_host", self->work.on_host);
+void row_work_json(json_writer *json, const bench_work *work) {
+    report_work_json(json, work);
+    if (work->kind != BENCH_MATMUL) {
+        json_string(json, "op", bench_work_is(work, BENCH_FOLDS) ? bench_op_name(work->op) : NULL);
+        json_integer(json, "in_offset", work->in_offset);
+        json_integer(json, "out_offset", work->out_offset);
+        json_bool(json, "on_host", work->on_host);
     }
+}
+
+void row_json(json_writer *json, const row *self) {
+    row_work_json(json, &self->work);
     report_trial_json(json, &self->trials[ROW_WEFT]);
     json_number(json, "extra_bytes", self->extra_bytes);
     json_number(json, "extra_share", row_extra_share(self));

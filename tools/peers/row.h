@@ -18,6 +18,9 @@ typedef struct row {
 /* BENCH_UNSUPPORTED, with a message, if `contenders` sets of the operands are too large for the machine. */
 bench_status row_check_room(const bench_work *work, weft_device *device, size_t contenders);
 
+/* How many trials it has. */
+size_t row_sides(const row *self);
+
 /* Fills in the rest of a row from its work and its peer. */
 void row_measure(row *self, weft_device *device, bench_data *data, bench_pace pace);
 
@@ -38,7 +41,8 @@ double row_extra_per_input(const row *self);
 /* Prints a line for each side that is not ok. */
 void row_print_messages(const row *self);
 
-/* Writes members into an object that the caller has begun. */
+/* These write members into an object that the caller has begun. */
+void row_work_json(json_writer *json, const bench_work *work);
 void row_json(json_writer *json, const row *self);
 
 #endif

@@ -36,6 +36,15 @@ scratch_path scratch_join(const scratch_path *folder, const char *name) {
     return path;
 }
 
+bench_status scratch_beside_program(const char *name, scratch_path *out) {
+    scratch_path folder;
+    if (!realpath("/proc/self/exe", folder.text))
+        return bench_fail(BENCH_ERROR, "cannot find the program's folder: %s", strerror(errno));
+    *strrchr(folder.text, '/') = '\0';
+    *out = scratch_join(&folder, name);
+    return BENCH_OK;
+}
+
 bench_status scratch_write(const scratch_path *file, const void *data, size_t bytes) {
     FILE *stream = fopen(file->text, "wb");
     if (!stream)

@@ -20,6 +20,9 @@ void scratch_remove(const scratch_path *folder);
 /* A name that is too long gives "", which nothing opens. */
 scratch_path scratch_join(const scratch_path *folder, const char *name);
 
+/* The path of a file in this program's own folder. */
+bench_status scratch_beside_program(const char *name, scratch_path *out);
+
 bench_status scratch_write(const scratch_path *file, const void *data, size_t bytes);
 
 /* A NUL follows the contents, and is not counted. The caller frees *data, even after a failure. */

@@ -20,6 +20,8 @@ static const size_t POWERS[] = {P(10), P(11), P(12), P(13), P(14), P(15), P(16),
 static const size_t ODD[] = {1025, 9999, P(16) - 1, 300007, P(20) + 1, 3000017, P(24) - 1, 50000017, 0};
 static const size_t SOME[] = {P(10), P(16), P(20), P(23), P(26), 0};
 static const size_t LARGE[] = {P(26), 0}, LARGEST[] = {P(28), 0};
+/* A tenth of this is still too large for a cache. */
+static const size_t TENFOLD[] = {250000000, 0};
 
 static const size_t ROWS[] = {8,     9,      16,    24,    32,    64,    100,   128,   256,
                               512,   1000,   1024,  2048,  4096,  4097,  P(13), P(14), P(15),
@@ -48,5 +50,8 @@ const series SERIES[] = {
 
     {SET_HOST, BENCH_TRANSFERS, .lengths = LARGE, .is_model = true},
     {SET_HOST, BENCH_VECTORS, .lengths = LARGE, .on_host = true, .is_model = true},
+
+    {SET_GROWTH, BENCH_VECTORS | BENCH_TRANSFERS, .lengths = TENFOLD, .is_model = true},
+    {SET_GROWTH, BENCH_VECTORS, .lengths = TENFOLD, .on_host = true, .is_model = true},
     {0},
 };

@@ -17,6 +17,6 @@ typedef struct set_context {
 /* Measures and shows every row. Returns false if any of them failed. */
 typedef bool set_main(set_context *run);
 
-set_main table_set, matmul_set, accuracy_set, kernels_set;
+set_main table_set, growth_set, calls_set, matmul_set, accuracy_set, kernels_set;
 
 #endif

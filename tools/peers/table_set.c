@@ -8,18 +8,6 @@
 /* Under this many bytes, a GPU's call takes microseconds. */
 enum { SHORT_CALL_BYTES = 128 << 20 };
 
-/* Such as "i64 min" or "f32 offset 3,0". */
-static report_cell variant(const bench_work *work) {
-    report_cell cell;
-    char offsets[48] = "";
-    if (work->in_offset || work->out_offset)
-        snprintf(offsets, sizeof offsets, " offset %zu,%zu", work->in_offset, work->out_offset);
-    bool sums = work->op == WEFT_SUM;
-    snprintf(cell.text, sizeof cell.text, "%s%s%s%s%s", bench_type_name(work->type), sums ? "" : " ",
-             sums ? "" : bench_op_name(work->op), offsets, work->on_host ? " on host" : "");
-    return cell;
-}
-
 static void show(json_writer *json, const row *self) {
     if (json) {
         json_begin_object(json, NULL);
@@ -28,7 +16,7 @@ static void show(json_writer *json, const row *self) {
         return;
     }
     const bench_trial *ours = &self->trials[ROW_WEFT];
-    printf(COLUMNS, bench_kind_name(self->work.kind), variant(&self->work).text,
+    printf(COLUMNS, bench_kind_name(self->work.kind), report_variant(&self->work).text,
            report_size(&self->work).text, report_time(ours->seconds).text, report_speed(ours).text,
            self->peer->name, self->peer->ready ? report_speed(&self->trials[ROW_PEER]).text : "-",
            report_number("%.3f", row_ratio(self)).text, report_number("%.1f%%", 100 * row_spread(self)).text,

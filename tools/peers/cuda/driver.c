@@ -74,7 +74,6 @@ static void close_peer(void) {
         driver.cuDevicePrimaryCtxRelease_v2(state.gpu);
 }
 
-/* Replaces a file of PTX by the GPU's own code. */
 static bench_status assemble(const scratch_path *file) {
     char *ptx = NULL;
     void *cubin = NULL; /* the link's */
@@ -166,4 +165,5 @@ const peer_table peer_module = {
     .runner = {load, start, finish, poison, download, unload},
     .compile = compile,
     .load_code = load_code,
+    .assemble = assemble,
 };

@@ -49,5 +49,5 @@ bench_status start(const bench_work *work) try {
 const peer_table peer_module = {
     open_peer,     opencl_close, {load, start, opencl_finish, opencl_poison, opencl_download, opencl_unload},
     opencl_upload, nullptr,      nullptr,
-    nullptr,       nullptr,
+    nullptr,       nullptr,      nullptr,
 };
