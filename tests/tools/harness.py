@@ -44,9 +44,11 @@ class ToolTest(unittest.TestCase):
         self.assertEqual(result.returncode, code, f"{result.stdout}\n{result.stderr}")
         return result
 
-    def run_json(self, *arguments, **options):
-        """Parses strictly: the output must be UTF-8, with no NaN or Infinity."""
+    def run_json(self, *arguments, save=None, **options):
+        """Parses strictly: the output must be UTF-8, with no NaN or Infinity. `save` gets a copy."""
         text = self.run_tool(*arguments, **options).stdout
+        if save:
+            save.write_text(text, encoding="utf-8")
         return json.loads(text.encode("utf-8"), parse_constant=refuse_constant)
 
     def assert_usage_error(self, arguments, complaint):

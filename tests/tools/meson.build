@@ -1,4 +1,4 @@
-foreach name : ['verify', 'verify_product']
+foreach name : ['verify', 'verify_product', 'verify_vectors']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [bench_dep, cmocka]),
     suite: 'tools',
     timeout: 120,
@@ -40,13 +40,15 @@ if 'cuda' in plugins
   endforeach
 endif
 
-test('chart', python,
-  args: files('test_chart.py'),
-  env: tool_environment,
-  depends: fixture_plugin,
-  suite: 'tools',
-  timeout: 120,
-)
+foreach name : ['chart', 'curves']
+  test(name, python,
+    args: files('test_@0@.py'.format(name)),
+    env: tool_environment,
+    depends: fixture_plugin,
+    suite: 'tools',
+    timeout: 120,
+  )
+endforeach
 
 if get_option('peers').allowed()
   test_inputs = executable('test_inputs',
@@ -55,10 +57,16 @@ if get_option('peers').allowed()
   )
   test('inputs', test_inputs, suite: 'tools')
 
+  test_trial = executable('test_trial',
+    'test_trial.c', '../../tools/peers/by_hand.c', '../../tools/peers/cpu/operands.c',
+    dependencies: [bench_dep, cmocka],
+  )
+  test('trial', test_trial, suite: 'tools')
+
   idle_peer = shared_module('idle_peer', 'idle_peer.c', '../../tools/peers/cpu/operands.c',
     include_directories: [public_headers, project_root],
   )
-  foreach name : ['peers', 'products', 'kernels']
+  foreach name : ['peers', 'products', 'sizes', 'kernels']
     test(name, python,
       args: files('test_@0@.py'.format(name)),
       env: tool_environment + {

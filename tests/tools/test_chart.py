@@ -39,7 +39,7 @@ def report(**changes):
     }
 
 
-class Chart(ToolTest):
+class ChartTest(ToolTest):
     program = os.environ["CHART"]
 
     def save(self, content):
@@ -51,6 +51,8 @@ class Chart(ToolTest):
         self.run_tool(self.save(content), self.scratch / "chart.svg")
         return ElementTree.parse(self.scratch / "chart.svg").getroot()
 
+
+class Products(ChartTest):
     def test_bars_are_to_scale_with_the_line_at_one(self):
         chart = self.draw(report())
         half, double = chart.iter(SVG + "rect")
@@ -100,8 +102,8 @@ class Chart(ToolTest):
             (b"", "not JSON"),
             (b'{"matmul": [', "not JSON"),
             (b"\x89PNG", "not JSON"),
-            ([], "no products"),
-            ({}, "no products"),
+            ([], "no rows"),
+            ({}, "no rows"),
             (report(matmul=[]), "no ratio"),
             (report(matmul=[{}]), "not a report"),
             (report(matmul=3), "not a report"),

@@ -1,4 +1,4 @@
-"""The peer benchmark's kernels set, on an OpenCL device."""
+"""The peer benchmark's kernels set, and a sample of its other sets, on an OpenCL device."""
 
 import json
 import os
@@ -47,6 +47,29 @@ class Kernels(ToolTest):
         self.assertIn("opencl-driver: unavailable: ", text)
         self.assertRegex(text, r"(?m)^build +OpenCL C .* error .*\n +Weft: cannot create .*absent")
         self.assertRegex(text, r"(?m)^aggregate .* weft_reduce .* ok .* GB/s$")
+
+    def test_host_arrays_against_transfers_by_hand(self):
+        arguments = (
+            "--set=host",
+            "--set=rows",
+            "--peer=opencl-copy",
+            "--length=999",
+            "--matrix=9,7",
+            "-tf32",
+            "-tu8",
+        )
+        works = ("-oupload", "-odownload", "-otranspose")
+        report = self.run_json(*arguments, *works, "--quick", "--json", **self.on_opencl(self.scratch))
+        rows = report["rows"] + report["host"]
+        self.assertEqual([(row["status"], row["peer"]["status"]) for row in rows], [("ok", "ok")] * 6)
+
+    def test_small_calls_against_the_driver(self):
+        arguments = ("--set=calls", "--set=sizes", "--set=growth", "--length=999", "--offset=1", "-oadd")
+        report = self.run_json(*arguments, "--quick", "--json", **self.on_opencl(self.scratch))
+        rows = report["calls"] + report["sizes"] + [row["large"] for row in report["growth"]]
+        self.assertEqual([row["status"] for row in rows], ["ok"] * 8)
+        peer = by("work", report["calls"])["add"]["peer"]
+        self.assertEqual((peer["name"], peer["status"]), ("opencl-driver", "ok"))
 
 
 def can_run():

@@ -112,7 +112,7 @@ class AgainstOpenBlas(ProductTest):
     def test_the_chart_reads_a_real_report(self):
         arguments = ("-dcpu", "--quick", "--json", "--set=matmul", "--set=accuracy", "-tf32", "--shape=2,3,4")
         results = self.scratch / "results.json"
-        results.write_text(self.run_tool(*arguments).stdout, encoding="utf-8")
+        self.run_json(*arguments, save=results)
         command = [sys.executable, os.environ["CHART"], results, self.scratch / "chart.svg", "--tables"]
         tables = subprocess.check_output(command, encoding="utf-8")
         self.assertRegex(tables, r"\| 2 × 3 × 4 \| \d+\.\d\d \(")
