@@ -29,20 +29,38 @@ static void write_bits(bench_type type, void *array, size_t index, uint64_t bits
     }
 }
 
+/* f32 is most of what is generated, and is spared a call for each element. */
+static void write_value(bench_type type, void *array, size_t index, double value) {
+    if (type == BENCH_F32)
+        ((float *)array)[index] = (float)value;
+    else
+        bench_type_write(type, array, index, value);
+}
+
 static void generate_part(bench_part part, void *context) {
     enum { FIRST_WIDTH = 1024 };
     const generation job = *(const generation *)context;
     const bench_type type = job.work->type;
     const size_t length = job.work->n;
-    for (size_t i = part.begin, column = i % length; i < part.end; i++) {
-        double width = job.pattern == WIDENING ? (double)((column + FIRST_WIDTH) & INT32_MAX) : 1;
-        if (job.pattern == BITS)
+    switch (job.pattern) {
+    case UNIFORM:
+        for (size_t i = part.begin; i < part.end; i++)
+            write_value(type, job.array, i, bench_random(job.stream, i));
+        break;
+    case SUMMANDS:
+        for (size_t i = part.begin; i < part.end; i++)
+            write_value(type, job.array, i, random_summand(job.stream, i));
+        break;
+    case WIDENING:
+        for (size_t i = part.begin, column = i % length; i < part.end; i++) {
+            int32_t width = (int32_t)((column + FIRST_WIDTH) & INT32_MAX);
+            write_value(type, job.array, i, width * bench_random(job.stream, i));
+            column = column + 1 == length ? 0 : column + 1;
+        }
+        break;
+    case BITS:
+        for (size_t i = part.begin; i < part.end; i++)
             write_bits(type, job.array, i, bench_random_bits(job.stream, i));
-        else if (job.pattern == SUMMANDS)
-            bench_type_write(type, job.array, i, random_summand(job.stream, i));
-        else
-            bench_type_write(type, job.array, i, width * bench_random(job.stream, i));
-        column = column + 1 == length ? 0 : column + 1;
     }
 }
 

@@ -16,7 +16,8 @@ static const struct {
 } PACES[] = {
     [BENCH_FULL] = {0.02, BENCH_MAX_ROUNDS},
     [BENCH_BRIEF] = {0.005, 9},
-    [BENCH_SHORT] = {0.001, 9},
+    [BENCH_SHORT] = {0.002, 5},
+    [BENCH_SHORTEST] = {0.0006, 9},
     [BENCH_QUICK] = {0.001, MIN_ROUNDS},
 };
 /* A call that takes this long is warm-up enough. */

@@ -6,9 +6,9 @@
 
 enum { BENCH_MAX_ROUNDS = 11 };
 
-/* How long a row is timed for: in full, briefly for a long table, more briefly yet for calls that take
- * microseconds, or just enough for a check. */
-typedef enum bench_pace { BENCH_FULL, BENCH_BRIEF, BENCH_SHORT, BENCH_QUICK } bench_pace;
+/* How long a row is timed for: in full, briefly for a long table, shorter still for a GPU's steady calls of
+ * under a millisecond or of microseconds, or just enough for a check. */
+typedef enum bench_pace { BENCH_FULL, BENCH_BRIEF, BENCH_SHORT, BENCH_SHORTEST, BENCH_QUICK } bench_pace;
 
 typedef struct bench_trial {
     const bench_runner *runner;

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 /* An element of any type. Those that are only copied are held as their bits. */
-typedef union value {
-    double real;
-    int64_t whole;
+typedef struct value {
+    double real;   /* of f32 or f64 */
+    int64_t whole; /* of the others */
 } value;
 
 typedef struct finding {

@@ -12,7 +12,7 @@ from charts.svg import BOLD, BORDER, CHARACTER, END, FASTER, HEADING, INK, MARGI
 from charts.vectors import AXES, Row, read_row, setting_of
 
 TITLES = {"sizes": "Speed against size", "rows": "Speed against row length", "host": "Speed on host arrays"}
-LABELS, WIDTH, SPEED_HEIGHT, RATIO_HEIGHT, GAP = 52, 250, 190, 120, 44
+LABELS, WIDTH, SPEED_HEIGHT, RATIO_HEIGHT, GAP = 62, 250, 190, 130, 54
 SPEED_TOP = HEADING + 72
 RATIO_TOP = SPEED_TOP + SPEED_HEIGHT + GAP
 BOTTOM = RATIO_TOP + RATIO_HEIGHT
@@ -142,7 +142,7 @@ def draw(document: Any, name: str) -> str:
     left_out = len(entries) - len(rows)
     parts = legend(len(drawn) > len(curves), left_out)
     for index, column in enumerate(columns):
-        across = length_axis(rows, MARGIN + LABELS * (index + 1) + WIDTH * index - 16)
+        across = length_axis(rows, MARGIN + LABELS * (index + 1) + WIDTH * index - 20)
         parts += draw_work(column, across, speeds, ratios)
         parts.append(text(across.start + WIDTH / 2, BOTTOM + 36, AXES[name], MUTED, MIDDLE))
     right = MARGIN + (LABELS + WIDTH) * len(columns)

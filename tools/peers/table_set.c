@@ -5,8 +5,8 @@
 
 #define COLUMNS "%-9s  %-17s  %-18s  %11s  %14s  %-13s  %14s  %6s  %6s  %9s  %s\n"
 
-/* Under this many bytes, a GPU's call takes microseconds. */
-enum { SHORT_CALL_BYTES = 128 << 20 };
+/* The sizes of operands under which a GPU's call takes microseconds, and less than a millisecond. */
+enum { SHORTEST_CALL_BYTES = 64 << 20, SHORT_CALL_BYTES = 1 << 30 };
 
 static void show(json_writer *json, const row *self) {
     if (json) {
@@ -29,9 +29,10 @@ static bench_pace pace_for(const set_context *run, const bench_work *work) {
         return BENCH_QUICK;
     if (run->set == SET_BUILTINS)
         return BENCH_FULL;
-    bool is_short =
-        weft_device_describe(run->device)->is_gpu && bench_work_total_bytes(work) < SHORT_CALL_BYTES;
-    return is_short ? BENCH_SHORT : BENCH_BRIEF;
+    size_t bytes = bench_work_total_bytes(work);
+    if (!weft_device_describe(run->device)->is_gpu || run->set == SET_HOST || bytes >= SHORT_CALL_BYTES)
+        return BENCH_BRIEF;
+    return bytes < SHORTEST_CALL_BYTES ? BENCH_SHORTEST : BENCH_SHORT;
 }
 
 /* Pinned memory is slow to get, so each array grows once, for the row that needs most of it. A row that
