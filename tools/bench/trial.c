@@ -14,11 +14,8 @@ static const struct {
     double sample_seconds;
     size_t rounds;
 } PACES[] = {
-    [BENCH_FULL] = {0.02, BENCH_MAX_ROUNDS},
-    [BENCH_BRIEF] = {0.005, 9},
-    [BENCH_SHORT] = {0.002, 5},
-    [BENCH_SHORTEST] = {0.0006, 9},
-    [BENCH_QUICK] = {0.001, MIN_ROUNDS},
+    [BENCH_FULL] = {0.02, BENCH_MAX_ROUNDS}, [BENCH_BRIEF] = {0.005, 9},          [BENCH_SHORT] = {0.002, 5},
+    [BENCH_SHORTEST] = {0.0006, 9},          [BENCH_QUICK] = {0.001, MIN_ROUNDS},
 };
 /* A call that takes this long is warm-up enough. */
 static const double SLOW_CALL_SECONDS = 0.2;

@@ -14,6 +14,7 @@ enum { BENCH_OPERANDS = BENCH_OUT + 1 };
 
 enum { BENCH_OPS = WEFT_MAX + 1 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initializers give the kind, then the shape. */
 typedef struct bench_work {
     bench_kind kind;
     /* A product takes an m x k matrix and a k x n one. The other kinds take m rows of n elements. */

@@ -90,13 +90,14 @@ static bool run_start(set_context *run, peer *driver, scratch_path *code, bench_
         bench_trial_step(&trials[ROW_PEER], built != BENCH_OK ? built : driver->table->assemble(code));
     bench_status generated = bench_data_generate(&run->data, &SMALL_ADD);
     size_t sides = row_sides(&self.sides), rounds = run->chosen->quick ? QUICK_START_ROUNDS : START_ROUNDS;
-    for (size_t turn = 0; turn < sides * (1 + rounds); turn++) {
-        bench_trial *trial = &trials[turn % sides];
-        double seconds = 0;
-        if (trial->status == BENCH_OK && bench_trial_step(trial, generated) &&
-            bench_trial_step(trial, time_process(arguments[turn % sides], &run->data, &seconds)) &&
-            turn >= sides)
-            trial->samples[trial->rounds++] = seconds;
+    for (size_t round = 0; round <= rounds; round++) {
+        for (size_t side = 0; side < sides; side++) {
+            bench_trial *trial = &trials[side];
+            double seconds = 0;
+            if (trial->status == BENCH_OK && bench_trial_step(trial, generated) &&
+                bench_trial_step(trial, time_process(arguments[side], &run->data, &seconds)) && round > 0)
+                trial->samples[trial->rounds++] = seconds;
+        }
     }
     for (size_t side = 0; side < sides; side++)
         bench_trial_summarize(&trials[side]);
