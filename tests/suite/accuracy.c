@@ -64,14 +64,18 @@ static void one_long_sum_errs_by_log_n(void) {
         size_t length = suite_scale(6001, round % 2 ? 4000037 : 1000003);
         check_sums(layout_matrix(suite_real_type(round / 2), 1, length, false, 0, 0), round % 2);
     }
+    if (suite_is_big())
+        check_sums(layout_matrix(WEFT_F32, 1, 9000011, false, 0, 0), true);
 }
 
 static void row_and_column_sums_err_by_log_n(void) {
     const size_t shapes[][2] = {{3, suite_scale(1001, 100003)},
-                                {suite_scale(5, 260), suite_scale(400, 3001)}};
-    for (size_t round = 0; round < 4 * suite_real_type_count(); round++) {
-        const size_t *shape = shapes[round % 2];
-        check_sums(layout_matrix(suite_real_type(round / 4), shape[0], shape[1], round & 2, 0, 0), true);
+                                {suite_scale(5, 260), suite_scale(400, 3001)},
+                                {suite_scale(2, 70), suite_scale(101, 1023)},
+                                {suite_scale(2, 70), suite_scale(51, 511)}};
+    for (size_t round = 0; round < 8 * suite_real_type_count(); round++) {
+        const size_t *shape = shapes[round % 4];
+        check_sums(layout_matrix(suite_real_type(round / 8), shape[0], shape[1], round & 4, 0, 0), true);
     }
 }
 
@@ -147,6 +151,12 @@ static void random_sums_repeat_their_bits(void) {
         views[1] = scene_add(ON_DEVICE, round & 2 ? layout : layout_vector(layout.dtype, rows, 0));
         input_uniform(views[0], -1, 1);
         check_repeats(round & 2 ? scan : reduce, views, 2, suite_scale(2, 10));
+    }
+    if (suite_is_big()) {
+        weft_view layout = layout_vector(WEFT_F32, 9000011, 0);
+        weft_view views[] = {scene_add(ON_DEVICE, layout), scene_add(ON_DEVICE, layout)};
+        input_uniform(views[0], -1, 1);
+        check_repeats(scan, views, 2, 5);
     }
 }
 

@@ -90,6 +90,25 @@ static void transposes(void) {
     }
 }
 
+/* Narrow matrices take tiles of other shapes, and aligned small elements travel several to a word. */
+static void transposes_of_every_width(void) {
+    for (size_t round = 0; round < suite_scale(8, suite_is_big() ? 600 : 120); round++) {
+        size_t grain = (size_t)1 << random_below(3);
+        size_t narrow = grain * random_size(suite_scale(9, 200) / grain);
+        size_t wide = grain * (1 + random_below(suite_scale(400, 40000) / narrow / grain));
+        bool is_tall = random_one_in(2);
+        size_t rows = is_tall ? wide : narrow, cols = is_tall ? narrow : wide;
+        weft_view views[2];
+        for (size_t i = 0; i < 2; i++) {
+            views[i] = layout_matrix(any_type(round), rows, cols, i == 0, grain * random_below(2),
+                                     grain * random_below(2));
+            if (round % 5 == 0)
+                views[i] = layout_insert_axis(views[i], 0, 2, (ptrdiff_t)layout_end(&views[i]));
+        }
+        copy_between(ON_DEVICE, views[0], ON_DEVICE, views[1]);
+    }
+}
+
 /* More rows than a grid's second and third dimensions hold. */
 static void many_short_rows(void) {
     size_t rows = suite_scale(300, 70001);
@@ -150,8 +169,17 @@ static void fill_at_every_alignment(void) {
 }
 
 const check_case copy_cases[] = {
-    CASE(every_pair_of_placements), CASE(every_alignment),   CASE(transposes),
-    CASE(many_short_rows),          CASE(long_vectors),      CASE(shifts_reversals_and_transposes_in_place),
-    CASE(random_strides),           CASE(random_placements), CASE(random_overlaps),
-    CASE(fill_at_every_alignment),  CASE(fill_at_random),    {0},
+    CASE(every_pair_of_placements),
+    CASE(every_alignment),
+    CASE(transposes),
+    CASE(transposes_of_every_width),
+    CASE(many_short_rows),
+    CASE(long_vectors),
+    CASE(shifts_reversals_and_transposes_in_place),
+    CASE(random_strides),
+    CASE(random_placements),
+    CASE(random_overlaps),
+    CASE(fill_at_every_alignment),
+    CASE(fill_at_random),
+    {0},
 };

@@ -40,6 +40,7 @@ static const struct {
     {"gemm", gemm_cases, SUITE_TINY, 0},
     {"accuracy", accuracy_cases, SUITE_TINY, 0},
     {"queue", queue_cases, SUITE_TINY, 0},
+    {"busy", busy_cases, SUITE_NORMAL, 0},
     {"buffer", buffer_cases, SUITE_TINY, 0},
     {"thread", thread_cases, SUITE_TINY, 0},
     {"refusal", refusal_cases, SUITE_TINY, 0},

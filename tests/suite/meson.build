@@ -21,6 +21,7 @@ suite = executable('weft-suite',
   # The cases, by subject
   'accuracy.c', 'add.c', 'buffer.c', 'convert.c', 'copy.c', 'device.c', 'gemm.c', 'half.c', 'large.c',
   'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'scan.c', 'split.c', 'tensor.c', 'thread.c', 'workspace.c',
+  'busy.c',
   # and those for the user's own kernels
   'aggregate.c', 'body.c', 'cl_language.c', 'cl_local.c', 'cl_numeric.c', 'cu_language.c', 'for.c', 'lack.c',
   'launch.c', 'mistake.c', 'misuse.c', 'ptx.c', 'sharing.c', 'source.c',

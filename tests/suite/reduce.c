@@ -43,6 +43,14 @@ static void many_short_rows(void) {
     rows_many_and_short(reduce);
 }
 
+static void rows_that_lie_end_to_end(void) {
+    rows_end_to_end(reduce);
+}
+
+static void millions_of_elements(void) {
+    rows_of_millions(reduce);
+}
+
 static void few_long_rows(void) {
     rows_few_and_long(reduce);
 }
@@ -110,6 +118,8 @@ const check_case reduce_cases[] = {
     CASE(sizes_around_powers_of_two),
     CASE(random_lengths),
     CASE(many_short_rows),
+    CASE(rows_that_lie_end_to_end),
+    CASE(millions_of_elements),
     CASE(few_long_rows),
     CASE(columns),
     CASE(extremes),

@@ -65,10 +65,42 @@ void rows_many_and_short(rows_check *check) {
     check_matrices(check, shapes, COUNT_OF(shapes), false);
 }
 
+/* Read as one array, these start at every place in a vector, and in a line of the cache. */
+void rows_end_to_end(rows_check *check) {
+    size_t round = random_below(rows_variant_count()), repeats = suite_is_big() ? 6 : 1;
+    for (size_t length = 1; length < suite_scale(20, 2400); length += 1 + random_below(1 + length / 12)) {
+        for (size_t repeat = 0; repeat < repeats; repeat++) {
+            rows_variant variant = rows_variant_at(round++);
+            size_t rows = 2 + random_below(suite_scale(200, 40000) / length);
+            check_layout(check, variant.op,
+                         layout_matrix(variant.dtype, rows, length, false, 0, random_below(33)));
+        }
+    }
+}
+
+/* A large GPU keeps its fastest kernels for rows that take its whole grid several rounds. */
+void rows_of_millions(rows_check *check) {
+    size_t first = random_below(rows_variant_count());
+    for (size_t round = 0; round < (suite_is_big() ? rows_variant_count() : 1); round++) {
+        rows_variant variant = rows_variant_at(first + round);
+        size_t least = (suite_is_big() ? 34000000 : suite_scale(4000, 4000000)) / element_size(variant.dtype);
+        size_t rows = (round + round / 6) % 2 ? 1 : 1 + random_below(250),
+               length = (least + random_below(least / 8)) / rows;
+        weft_view in = layout_matrix(variant.dtype, rows, length, false, random_below(2), random_below(33));
+        if (round % 9 == 8)
+            in = layout_insert_axis(in, 0, 2, (ptrdiff_t)layout_end(&in) + 1);
+        in = scene_add(ON_DEVICE, in);
+        input_rows(in, variant.op);
+        if (element_is_real(variant.dtype))
+            input_set(in, length - random_size(length / 4), input_extreme(variant.dtype, random_below(3)));
+        check(variant.op, in);
+    }
+}
+
 void rows_few_and_long(rows_check *check) {
     size_t unit = suite_scale(16, 4096);
-    const size_t shapes[][2] = {
-        {2, 100 * unit + 1}, {3, 64 * unit}, {7, 17 * unit - 1}, {33, 4 * unit + 3}, {140, unit + 5}};
+    const size_t shapes[][2] = {{2, 100 * unit + 1}, {3, 64 * unit}, {7, 17 * unit - 1}, {33, 4 * unit + 3},
+                                {140, unit + 5},     {9, unit},      {9, 2 * unit},      {9, 2 * unit - 31}};
     check_matrices(check, shapes, COUNT_OF(shapes), false);
 }
 

@@ -19,6 +19,8 @@ size_t rows_variant_count(void);
 void rows_around_powers_of_two(rows_check *check);
 void rows_of_random_lengths(rows_check *check);
 void rows_many_and_short(rows_check *check);
+void rows_end_to_end(rows_check *check);
+void rows_of_millions(rows_check *check);
 void rows_few_and_long(rows_check *check);
 void rows_that_are_columns(rows_check *check);
 void rows_with_extremes(rows_check *check);

@@ -8,9 +8,9 @@ static weft_scan_kind random_kind(void) {
 /* Mostly to the input's own layout, which is what the fast paths look for. */
 static void scan(weft_op op, weft_view in) {
     weft_view out = in;
-    if (random_one_in(4)) {
+    if (random_one_in(3)) {
         out = layout_dense(in.dtype, in.rank, in.shape);
-        out.offset = random_below(4);
+        out.offset = random_below(33);
     }
     weft_scan_kind kind = random_kind();
     verify_scan(op, kind, in, random_one_in(6) ? in : scene_add(ON_DEVICE, out));
@@ -37,6 +37,14 @@ static void random_lengths(void) {
 
 static void many_short_rows(void) {
     rows_many_and_short(scan);
+}
+
+static void rows_that_lie_end_to_end(void) {
+    rows_end_to_end(scan);
+}
+
+static void millions_of_elements(void) {
+    rows_of_millions(scan);
 }
 
 static void few_long_rows(void) {
@@ -101,6 +109,8 @@ const check_case scan_cases[] = {
     CASE(sizes_around_powers_of_two),
     CASE(random_lengths),
     CASE(many_short_rows),
+    CASE(rows_that_lie_end_to_end),
+    CASE(millions_of_elements),
     CASE(few_long_rows),
     CASE(columns),
     CASE(extremes),
