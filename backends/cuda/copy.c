@@ -1,11 +1,6 @@
-#include <stdlib.h>
-
 #include "backends/cuda/launch.h"
 #include "backends/cuda/slots.h"
-#include "kernels/cuda/copy.h"
-
-/* A transposing tile is worth its idle threads only with both sides at least this long. */
-enum { TRANSPOSE_SIDE_MIN = 16 };
+#include "backends/cuda/transpose.h"
 
 static const char *const variants[] = {[1] = "1", [2] = "2", [4] = "4", [8] = "8", [16] = "16"};
 
@@ -33,29 +28,6 @@ static size_t widen(copy_params *p, size_t size) {
     return wide;
 }
 
-/* The axis along which the source is closest together, if a tile of it and the innermost one pays; or -1. */
-static int find_transposed_axis(const copy_params *p) {
-    int inner = p->axes.rank - 1, best = inner;
-    for (int axis = 0; axis < inner; axis++)
-        if (p->from.strides[axis] != 0 && llabs(p->from.strides[axis]) < llabs(p->from.strides[best]) &&
-            p->axes.shape[axis] >= TRANSPOSE_SIDE_MIN)
-            best = axis;
-    return best != inner && p->axes.shape[inner] >= TRANSPOSE_SIDE_MIN ? best : -1;
-}
-
-static weft_status transpose(const weft_call *call, copy_params *p, size_t size, int down) {
-    int across = p->axes.rank - 1;
-    p->rows = p->axes.shape[down];
-    p->cols = p->axes.shape[across];
-    p->axes.shape[down] = p->axes.shape[across] = 1;
-    p->from.row_stride = p->from.strides[down];
-    p->from.col_stride = p->from.strides[across];
-    p->to.row_stride = p->to.strides[down];
-    p->to.col_stride = p->to.strides[across];
-    uint64_t tiles = divide_up(p->rows, TRANSPOSE_TILE) * divide_up(p->cols, TRANSPOSE_TILE);
-    return submit(call, "copy_transposed", size, p->axes.count / p->rows / p->cols * tiles, p);
-}
-
 weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
     size_t size = task->element_bytes, bytes = task->axes.count * size;
     copy_params p = {
@@ -73,9 +45,9 @@ weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
         return submit(call, "fill_dense", size, blocks, &fill);
     }
     size = widen(&p, size);
-    int down = find_transposed_axis(&p);
+    int down = transpose_axis(&p);
     if (down >= 0)
-        return transpose(call, &p, size, down);
+        return transpose_submit(call, &p, size, down);
     return submit(call, "copy_strided", size,
                   divide_up(p.axes.count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS), &p);
 }

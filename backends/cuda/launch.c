@@ -40,6 +40,13 @@ weft_status launch_early(const weft_call *call, const launch *self, void **argum
     return DRIVER_CALL(call->device, cuLaunchKernelEx, &grid, function, arguments, NULL);
 }
 
+weft_status launch_soonest(const weft_call *call, launch *self, const char *early_ptx, void *params) {
+    if (call->device->tier < TIER_SM_90A || self->blocks > LAUNCH_BLOCKS_MAX)
+        return launch_submit(call, self, params);
+    self->kernel.ptx = early_ptx;
+    return launch_early(call, self, &params);
+}
+
 kernel_axes launch_axes(const weft_axes *axes) {
     kernel_axes out = {.count = axes->count, .rank = axes->rank};
     for (int axis = 0; axis < axes->rank; axis++)

@@ -24,6 +24,10 @@ weft_status launch_resident(const weft_call *call, const launch *self, void *par
  * ended, and must await that itself. */
 weft_status launch_early(const weft_call *call, const launch *self, void **arguments);
 
+/* For a kernel that awaits the one ahead of it. On TIER_SM_90A it comes from `early_ptx`, and is launched
+ * early, which takes the host and the GPU less time. */
+weft_status launch_soonest(const weft_call *call, launch *self, const char *early_ptx, void *params);
+
 kernel_axes launch_axes(const weft_axes *axes);
 kernel_operand launch_operand(const weft_operand *operand, size_t element_bytes);
 

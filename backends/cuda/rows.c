@@ -83,13 +83,3 @@ weft_status rows_total_segments(const weft_call *call, const rows_job *job, rows
     totals->params.length = p->segments;
     return WEFT_OK;
 }
-
-line_params rows_line(const weft_call *call, const rows_job *job, uint64_t in) {
-    uint64_t lead = in % PACK_BYTES, begin = lead / job->element_bytes;
-    return (line_params){.in = in - lead,
-                         .begin = begin,
-                         .end = begin + job->params.length,
-                         .flip = job->params.flip,
-                         .state = call->queue->state,
-                         .exclusive = job->params.exclusive};
-}

@@ -25,7 +25,4 @@ weft_status rows_launch(const weft_call *call, const char *ptx, const char *stem
  * place, with the same axes. */
 weft_status rows_total_segments(const weft_call *call, const rows_job *job, rows_job *totals);
 
-/* For the kernels that take one dense row, whose input starts at `in`. */
-line_params rows_line(const weft_call *call, const rows_job *job, uint64_t in);
-
 #endif

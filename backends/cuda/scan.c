@@ -1,31 +1,79 @@
-#include "backends/cuda/rows.h"
+#include "backends/cuda/runs.h"
 #include "backends/cuda/slots.h"
 
 enum {
-    WARP_STAGE_BYTES = WARP * ROW_PACKS * PACK_BYTES,
-    LINE_BYTES_MIN = 16 << 20 /* for several rows to be worth a launch each */
+    /* A resident grid is fastest, given enough to pay for its launch and to fill its tiles. */
+    RING_BYTES_MIN = 6 << 20,
+    RING_ROW_BYTES_MIN = 128 << 10,
+    ROW_TILES_MAX = 1024 /* in an ordinary launch, where each tile reads the totals of all those before it */
 };
 
-static weft_status scan_line(const weft_call *call, const rows_job *job, uint64_t in, uint64_t out,
-                             bool *launched) {
+/* The warps that the output's longest row needs, counted from the start of its line of the cache. */
+static uint64_t warps_for_a_row(const rows_job *job) {
+    const rows_params *p = &job->params;
+    uint64_t lead = p->out.address % CACHE_LINE_BYTES;
+    for (int axis = 0; axis < p->axes.rank; axis++)
+        if (p->axes.shape[axis] > 1 && p->out.strides[axis] * job->element_bytes % CACHE_LINE_BYTES != 0)
+            lead = CACHE_LINE_BYTES - job->element_bytes;
+    return divide_up(lead + p->length * job->element_bytes, WARP_STEP_BYTES);
+}
+
+/* One launch for the rows along the innermost axis. They all need the same room, so if the GPU cannot hold
+ * the grid, that shows at the first, and *launched is false. */
+static weft_status scan_ring(const weft_call *call, const weft_scan_task *task, const rows_job *job,
+                             uint64_t warps, bool *launched) {
     const device_limits *limits = &call->device->limits;
-    line_params p = rows_line(call, job, in);
-    p.out = out - p.begin * job->element_bytes;
+    int inner = task->axes.rank - 1, room = limits->shared_bytes - SCAN_STATIC_BYTES;
+    /* Larger tiles are faster, so a block takes nearly as many warps as its shared memory has stages for. */
+    uint64_t row_tiles = divide_up(warps, lesser(room / (SCAN_STAGES * WARP_STEP_BYTES), SCAN_WARPS_MAX));
+    unsigned tile_warps = (unsigned)divide_up(warps, row_tiles);
+    ring_params p = {.length = task->length,
+                     .flip = job->params.flip,
+                     .state = call->queue->state,
+                     .in_stride = task->in.strides[inner],
+                     .out_stride = task->out.strides[inner],
+                     .rows = (uint32_t)task->axes.shape[inner],
+                     .tiles = (uint32_t)row_tiles,
+                     .exclusive = job->params.exclusive};
+    uint64_t tiles = (uint64_t)p.rows * p.tiles;
+    launch grid = {.kernel = {embedded_scan_ring_sm_80_ptx, "scan_ring", job->variant, room},
+                   .blocks = lesser(lesser(tiles, limits->units), SCAN_BLOCKS_MAX),
+                   .threads = (tile_warps + 1) * WARP};
+    p.rounds = (uint32_t)divide_up(tiles, grid.blocks);
+    grid.shared_bytes = (unsigned)lesser(p.rounds, SCAN_STAGES) * tile_warps * WARP_STEP_BYTES;
 
-    /* Larger tiles are faster, so a block takes as many warps as its shared memory has stages for. */
-    int room = limits->shared_bytes - SCAN_STATIC_BYTES;
-    uint64_t warp_tiles = divide_up(p.end * job->element_bytes, WARP_STAGE_BYTES);
-    uint64_t warps = lesser(lesser(room / (SCAN_STAGES * WARP_STAGE_BYTES), SCAN_WARPS_MAX), warp_tiles);
-    uint64_t tiles = divide_up(warp_tiles, warps);
-    uint64_t blocks = lesser(lesser(tiles, limits->units), lesser(warps * WARP, SCAN_BLOCKS_MAX));
-    p.rounds = (uint32_t)divide_up(tiles, blocks);
-    TRY(queue_take_tags(call, p.rounds, &p.first_tag));
+    for (size_t row = 0; row < task->axes.count; row += p.rows) {
+        p.in = task->in.memory + weft_operand_at(&task->in, &task->axes, row) * job->element_bytes;
+        p.out = task->out.memory + weft_operand_at(&task->out, &task->axes, row) * job->element_bytes;
+        TRY(queue_take_tags(call, p.rounds, &p.first_tag));
+        TRY(launch_resident(call, &grid, &p, launched));
+        if (!*launched)
+            return row == 0 ? WEFT_OK : driver_failure("cuLaunchCooperativeKernel", RESULT_NOT_RESIDENT);
+    }
+    return WEFT_OK;
+}
 
-    launch grid = {.kernel = {embedded_scan_line_sm_80_ptx, "scan_line", job->variant, room},
-                   .blocks = blocks,
-                   .threads = (unsigned)(warps * WARP),
-                   .shared_bytes = (unsigned)(lesser(p.rounds, SCAN_STAGES) * warps * WARP_STAGE_BYTES)};
-    return launch_resident(call, &grid, &p, launched);
+static weft_status scan_tiles(const weft_call *call, const rows_job *job, uint64_t warps) {
+    const rows_params *rows = &job->params;
+    tiles_params p = {.axes = rows->axes,
+                      .in = rows->in,
+                      .out = rows->out,
+                      .flip = rows->flip,
+                      .state = call->queue->state,
+                      .length = (uint32_t)rows->length,
+                      .tiles = (uint32_t)divide_up(warps, SCAN_WARPS_MAX),
+                      .exclusive = rows->exclusive};
+    unsigned tile_warps = (unsigned)divide_up(warps, p.tiles);
+    launch grid = {.kernel = {embedded_scan_tiles_sm_80_ptx, "scan_tiles", job->variant, 0},
+                   .threads = tile_warps * WARP,
+                   .shared_bytes = tile_warps * WARP_STEP_BYTES};
+    uint64_t rows_at_once = p.tiles > 1 ? MAILBOXES / p.tiles : LAUNCH_BLOCKS_MAX;
+    for (; p.first_row < p.axes.count; p.first_row += rows_at_once) {
+        grid.blocks = lesser(p.axes.count - p.first_row, rows_at_once) * p.tiles;
+        TRY(queue_take_tags(call, 1, &p.tag));
+        TRY(launch_soonest(call, &grid, embedded_scan_tiles_sm_90a_ptx, &p));
+    }
+    return WEFT_OK;
 }
 
 /* With segments, this reads the input twice: once for their totals, whose own scan gives the seeds. */
@@ -41,27 +89,26 @@ static weft_status scan_rows(const weft_call *call, rows_job *job) {
     return rows_launch(call, embedded_scan_sm_50_ptx, "scan_rows", job);
 }
 
-static bool suits_lines(const weft_backend_device *device, const rows_job *job) {
-    const rows_params *p = &job->params;
-    return device->tier >= TIER_SM_80 && device->limits.cooperative && p->in.col_stride == 1 &&
-           p->out.col_stride == 1 && (p->axes.count == 1 || p->length * job->element_bytes >= LINE_BYTES_MIN);
-}
-
 weft_status scan_submit(const weft_call *call, const weft_scan_task *task) {
     rows_job job = rows_describe(task->dtype, task->op, task->length, &task->axes, &task->in, &task->out);
     job.params.exclusive = task->kind == WEFT_EXCLUSIVE;
-    if (!suits_lines(call->device, &job))
+    if (task->in.col_stride != 1 || task->out.col_stride != 1)
+        return scan_rows(call, &job);
+    if (runs_suit(&job, &job.params.in) && runs_suit(&job, &job.params.out))
+        return runs_launch(call, "scan_runs", &job, 1);
+    if (call->device->tier < TIER_SM_80)
         return scan_rows(call, &job);
 
-    /* Every row's grid is the same, so if the GPU cannot hold it, that shows at the first. */
-    for (size_t row = 0; row < task->axes.count; row++) {
-        uint64_t in = task->in.memory + weft_operand_at(&task->in, &task->axes, row) * job.element_bytes;
-        uint64_t out = task->out.memory + weft_operand_at(&task->out, &task->axes, row) * job.element_bytes;
+    uint64_t bytes = task->length * job.element_bytes, warps = warps_for_a_row(&job);
+    if (bytes >= RING_ROW_BYTES_MIN && bytes * task->axes.shape[task->axes.rank - 1] >= RING_BYTES_MIN &&
+        call->device->limits.cooperative) {
         bool launched = false;
-        TRY(scan_line(call, &job, in, out, &launched));
-        if (!launched)
-            return row == 0 ? scan_rows(call, &job)
-                            : driver_failure("cuLaunchCooperativeKernel", RESULT_NOT_RESIDENT);
+        TRY(scan_ring(call, task, &job, warps, &launched));
+        if (launched)
+            return WEFT_OK;
     }
-    return WEFT_OK;
+    bool fills_tiles = task->axes.count == 1 || bytes >= WARP_STEP_BYTES;
+    if (fills_tiles && warps <= (uint64_t)ROW_TILES_MAX * SCAN_WARPS_MAX)
+        return scan_tiles(call, &job, warps);
+    return scan_rows(call, &job);
 }

@@ -1,24 +1,31 @@
 /* out = a + b. Each thread reads its own elements before it writes them, so an input may be the output.
  * Signed integers use the unsigned kernels, whose sums wrap to the same bits. */
 #include "copy.h"
-#include "memory.cuh"
+#include "early.cuh"
+#include "span.cuh"
 
-/* All three are aligned to a pack. */
+/* At any alignment. */
 template <class T>
 DEVICE void add_dense(const add_dense_params &p) {
     constexpr int N = Pack<T>::size;
-    T *a = global<T>(p.a), *b = global<T>(p.b), *out = global<T>(p.out);
-    uint64_t at = thread_in_grid() * N;
-    if (at + N <= p.count) {
-        Pack<T> x = pack_at(a + at), y = pack_at(b + at);
-        for (int i = 0; i < N; i++)
-            x.at[i] += y.at[i];
-        pack_at(out + at) = x;
+    int lead = lead_of(global<T>(p.out));
+    const auto a = Span<T>::dense(global<T>(p.a), p.count, lead),
+               b = Span<T>::dense(global<T>(p.b), p.count, lead),
+               out = Span<T>::dense(global<T>(p.out), p.count, lead);
+    int64_t at = thread_in_grid() * N;
+    let_next_kernel_start();
+    await_previous_kernel();
+    Pack<T> x, y;
+    if (out.holds(at, N) && is_pack_aligned(a.base) && is_pack_aligned(b.base)) {
+        x = pack_at(a.base + at);
+        y = pack_at(b.base + at);
     } else {
-#pragma unroll 1
-        for (; at < p.count; at++)
-            out[at] = a[at] + b[at];
+        x = a.load(at, 0);
+        y = b.load(at, 0);
     }
+    for (int i = 0; i < N; i++)
+        x.at[i] += y.at[i];
+    out.store(at, x);
 }
 
 template <class T>

@@ -60,7 +60,13 @@ struct Least {
             return ~T(0);
     }
     static DEVICE T apply(T a, T b) {
-        return a <= b || a != a ? a : b;
+#if __CUDA_ARCH__ >= 800
+        if constexpr (is_float<T> && sizeof(T) == 4) {
+            asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+            return a;
+        } else
+#endif
+            return a <= b || a != a ? a : b;
     }
     static DEVICE T turn(T x, uint64_t flip) {
         return from_bits<T>(to_bits(x) ^ flip);

@@ -5,8 +5,9 @@
 #include "params.h"
 
 enum {
-    STRIDED_ITEMS = 4,  /* elements for each thread of a strided kernel */
-    TRANSPOSE_TILE = 64 /* rows and columns */
+    STRIDED_ITEMS = 4,    /* elements for each thread of a strided kernel */
+    TRANSPOSE_ITEMS = 16, /* words for each thread of a transposing one */
+    TRANSPOSE_THREADS_MAX = 512
 };
 
 typedef struct add_dense_params {
@@ -21,8 +22,16 @@ typedef struct add_params {
 typedef struct copy_params {
     kernel_axes axes;
     kernel_operand from, to;
-    uint64_t rows, cols; /* for a transpose, of the matrix at each position of the axes */
 } copy_params;
+
+/* A matrix at each position of the axes. Its elements may travel several to a word: the source's down a
+ * column and the target's along a row. Strides count words, and `rows` and `cols` count elements. */
+typedef struct transpose_params {
+    copy_params copy;
+    uint64_t rows, cols;
+    uint32_t down_shift, across_shift; /* a tile has 2^shift words in each column and in each row */
+    uint32_t pitch;                    /* of its columns in shared memory, in words */
+} transpose_params;
 
 typedef struct fill_params {
     uint64_t value, to, count;

@@ -20,35 +20,24 @@ DEVICE T packs_total(const Pack<T> (&packs)[ROW_PACKS], uint64_t flip) {
     return tree_total<Op, ROW_PACKS>(totals);
 }
 
-/* Scans one pack from each lane, as they lie in memory, after `carry` and then `before`. Returns the
- * results as they are to be stored, and moves `before` past all the packs. */
-template <class Op, class T>
-DEVICE Pack<T> scan_packs(Pack<T> pack, const Running<Op> &carry, T &before, bool exclusive, uint64_t flip,
-                          int width = WARP) {
-    constexpr int N = Pack<T>::size;
-    int lane = threadIdx.x & (width - 1);
-    pack = turned<Op>(pack, flip);
-    for (int i = 1; i < N; i++)
-        pack.at[i] = Op::apply(pack.at[i - 1], pack.at[i]);
+/* These work on each `width` adjacent lanes, a power of two. The whole warp must call them. */
 
-    T through = pack.at[N - 1];
+template <class Op, class T>
+DEVICE T lanes_scan(T x, int width = WARP) {
+    int lane = threadIdx.x & (width - 1);
 #pragma unroll
     for (int distance = 1; distance < WARP; distance *= 2) {
         if (distance < width) {
-            T left = __shfl_up_sync(WHOLE_WARP, through, distance, width);
-            through = lane >= distance ? Op::apply(left, through) : through;
+            T left = __shfl_up_sync(WHOLE_WARP, x, distance, width);
+            x = lane >= distance ? Op::apply(left, x) : x;
         }
     }
-    T left = __shfl_up_sync(WHOLE_WARP, through, 1, width);
-    T start = carry.followed_by(lane > 0 ? Op::apply(before, left) : before);
-    before = Op::apply(before, __shfl_sync(WHOLE_WARP, through, width - 1, width));
+    return x;
+}
 
-    Pack<T> results;
-    T previous = start;
-    for (int i = 0; i < N; i++) {
-        T current = Op::apply(start, pack.at[i]);
-        results.at[i] = Op::turn(exclusive ? previous : current, flip);
-        previous = current;
-    }
-    return results;
+/* Makes that scan exclusive. */
+template <class Op, class T>
+DEVICE T lanes_before(T through, int width = WARP) {
+    T left = __shfl_up_sync(WHOLE_WARP, through, 1, width);
+    return threadIdx.x & (width - 1) ? left : Op::identity();
 }

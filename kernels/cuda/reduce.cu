@@ -6,13 +6,14 @@
 template <class Op, class T = typename Op::T>
 DEVICE void reduce_rows(const rows_params &p) {
     Segment<T> segment(p);
-    int apart = p.width * Pack<T>::size;
+    Span<T> in = segment.in;
+    int lead = in.step == 1 ? lead_of<PACK_BYTES>(in.base + in.begin) : 0, apart = p.width * Pack<T>::size;
+    in = {in.base + in.begin * in.step - lead, in.step, lead, in.end - in.begin + lead};
     Running<Op> total;
 #pragma unroll 1
-    for (int64_t at = segment.in.begin + segment.lane * Pack<T>::size; at < segment.in.end;
-         at += ROW_PACKS * apart) {
+    for (int64_t at = segment.lane * Pack<T>::size; at < in.end; at += ROW_PACKS * apart) {
         Pack<T> packs[ROW_PACKS];
-        segment.in.load_packs(packs, at, apart, Op::turn(Op::identity(), p.flip));
+        in.load_packs(packs, at, apart, Op::turn(Op::identity(), p.flip));
         total.add(packs_total<Op>(packs, p.flip));
     }
     T result = lanes_total<Op>(total.high, p.width);
@@ -20,61 +21,9 @@ DEVICE void reduce_rows(const rows_params &p) {
         segment.out_row[segment.index] = Op::turn(result, p.flip);
 }
 
-/* The result is in the first warp. */
-template <class Op, class T>
-DEVICE T block_total(T x, T (&of_warp)[REDUCE_THREADS / WARP]) {
-    x = lanes_total<Op>(x);
-    if (threadIdx.x % WARP == 0)
-        of_warp[threadIdx.x / WARP] = x;
-    __syncthreads();
-    return lanes_total<Op>(threadIdx.x < REDUCE_THREADS / WARP ? of_warp[threadIdx.x] : Op::identity());
-}
-
-/* One dense row in one launch. Each block publishes its total, fences, and counts itself in; whichever
- * arrives last therefore sees every total, and combines them in the order of the blocks. */
-template <class Op, class T = typename Op::T>
-DEVICE void reduce_line(const line_params &p) {
-    constexpr int APART = REDUCE_THREADS * Pack<T>::size, TILE = ROW_PACKS * APART;
-    __shared__ T of_warp[REDUCE_THREADS / WARP];
-    __shared__ bool is_last;
-    Span<T> in = {global<T>(p.in), 1, static_cast<int64_t>(p.begin), static_cast<int64_t>(p.end)};
-    Running<Op> total;
-#pragma unroll 1
-    for (int64_t at = int64_t{blockIdx.x} * TILE + threadIdx.x * Pack<T>::size; at < in.end;
-         at += int64_t{gridDim.x} * TILE) {
-        Pack<T> packs[ROW_PACKS];
-        in.load_packs(packs, at, APART, Op::turn(Op::identity(), p.flip));
-        total.add(packs_total<Op>(packs, p.flip));
-    }
-    T result = block_total<Op>(total.high, of_warp);
-
-    if (gridDim.x > 1) {
-        queue_state *state = global<queue_state>(p.state);
-        volatile uint64_t *partials = state->partials;
-        if (threadIdx.x == 0) {
-            partials[blockIdx.x] = to_bits(result);
-            __threadfence();
-            is_last = atomicInc(&state->arrived, gridDim.x - 1) == gridDim.x - 1; /* wraps to 0 */
-            __threadfence();
-        }
-        __syncthreads();
-        if (!is_last)
-            return;
-        result = Op::identity();
-        for (unsigned block = threadIdx.x; block < gridDim.x; block += REDUCE_THREADS)
-            result = Op::apply(result, from_bits<T>(partials[block]));
-        result = block_total<Op>(result, of_warp);
-    }
-    if (threadIdx.x == 0)
-        *global<T>(p.out) = Op::turn(result, p.flip);
-}
-
-#define REDUCE_KERNELS(name, Op)                                                                             \
+#define REDUCE_KERNEL(name, Op)                                                                              \
     KERNEL(BLOCK_THREADS) reduce_rows_##name(const rows_params p) {                                          \
         reduce_rows<Op>(p);                                                                                  \
-    }                                                                                                        \
-    KERNEL(REDUCE_THREADS) reduce_line_##name(const line_params p) {                                         \
-        reduce_line<Op>(p);                                                                                  \
     }
 
-FOR_EACH_OPERATOR(REDUCE_KERNELS)
+FOR_EACH_OPERATOR(REDUCE_KERNEL)

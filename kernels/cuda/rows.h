@@ -7,12 +7,13 @@
 
 enum {
     ROW_PACKS = 4, /* in flight for each thread */
+    WARP_STEP_BYTES = WARP * ROW_PACKS * PACK_BYTES,
 
     REDUCE_THREADS = 512,
     REDUCE_BLOCKS_PER_UNIT = 3,
 
     SCAN_WARPS_MAX = 16,
-    SCAN_STAGES = 7,
+    SCAN_STAGES = 6,
     SCAN_LAG = 4, /* rounds from a tile's arrival to its output; the other stages are loading */
     SCAN_BLOCKS_MAX = 256,
     SCAN_ROUNDS_KEPT = 16,   /* a power of two, at least 2 * SCAN_LAG */
@@ -28,10 +29,31 @@ typedef struct rows_params {
     uint32_t width, exclusive;
 } rows_params;
 
-/* One dense row: elements begin to end, counted from `in`, which is aligned to a pack. */
+/* Short rows that lie end to end. Each warp takes `run` of them. */
+typedef struct runs_params {
+    uint64_t in, out, rows, flip;
+    int64_t out_stride; /* of a reduction */
+    uint32_t length, run, exclusive;
+} runs_params;
+
+/* Dense rows from `first_row` on, each cut into `tiles` blocks' worth. */
+typedef struct tiles_params {
+    kernel_axes axes;
+    kernel_operand in, out;
+    uint64_t first_row, flip, state;
+    uint32_t length, tiles, tag, exclusive;
+} tiles_params;
+
+/* Dense rows a fixed stride apart, each cut into `tiles`, for a grid that takes them in `rounds`. */
+typedef struct ring_params {
+    uint64_t in, out, length, flip, state;
+    int64_t in_stride, out_stride;
+    uint32_t rows, tiles, rounds, first_tag, exclusive;
+} ring_params;
+
+/* One dense row, to be reduced. */
 typedef struct line_params {
-    uint64_t in, out, begin, end, flip, state;
-    uint32_t rounds, first_tag, exclusive;
+    uint64_t in, out, length, flip, state;
 } line_params;
 
 #endif

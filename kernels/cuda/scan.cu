@@ -3,6 +3,30 @@
  * so the input may be the output. */
 #include "rows.cuh"
 
+/* Scans one pack from each lane, as they lie in memory, after `carry` and then `before`. Returns the
+ * results as they are to be stored, and moves `before` past all the packs. */
+template <class Op, class T>
+DEVICE Pack<T> scan_packs(Pack<T> pack, const Running<Op> &carry, T &before, bool exclusive, uint64_t flip,
+                          int width) {
+    constexpr int N = Pack<T>::size;
+    pack = turned<Op>(pack, flip);
+    for (int i = 1; i < N; i++)
+        pack.at[i] = Op::apply(pack.at[i - 1], pack.at[i]);
+
+    T through = lanes_scan<Op>(pack.at[N - 1], width);
+    T start = carry.followed_by(Op::apply(before, lanes_before<Op>(through, width)));
+    before = Op::apply(before, __shfl_sync(WHOLE_WARP, through, width - 1, width));
+
+    Pack<T> results;
+    T previous = start;
+    for (int i = 0; i < N; i++) {
+        T current = Op::apply(start, pack.at[i]);
+        results.at[i] = Op::turn(exclusive ? previous : current, flip);
+        previous = current;
+    }
+    return results;
+}
+
 template <class Op, class T = typename Op::T>
 DEVICE void scan_rows(const rows_params &p) {
     Segment<T> segment(p);

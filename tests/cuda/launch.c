@@ -12,7 +12,17 @@ static void check_launched(const char *stem) {
 static void launch_copies(gpu self, weft_dtype dtype) {
     weft_view from = gpu_matrix(self, 0, dtype, 99, 99), to = gpu_matrix(self, 1, dtype, 99, 99);
     CHECK_OK(weft_copy(self.queue, weft_transpose(from), to));
-    check_launched("copy_transposed");
+    check_launched("transpose");
+    const size_t narrow[][2] = {{2, 9000}, {9000, 2}, {4, 9000}, {9000, 4}, {16, 16}, {100, 100}};
+    for (size_t i = 0; i < COUNT_OF(narrow); i++) {
+        size_t rows = narrow[i][0], cols = narrow[i][1];
+        CHECK_OK(weft_copy(self.queue, weft_transpose(gpu_matrix(self, 0, dtype, cols, rows)),
+                           gpu_matrix(self, 1, dtype, rows, cols)));
+        check_launched("transpose");
+        size_t size = weft_dtype_size(dtype);
+        bool in_words = size < 4 && (rows | cols) * size % 4 == 0;
+        CHECK((strstr(stand_in.launched.name, "_in_4") != NULL) == in_words);
+    }
     CHECK_OK(weft_copy(self.queue, weft_slice(from, 1, 0, 3), weft_slice(to, 1, 1, 3)));
     check_launched("copy_strided");
     CHECK_OK(weft_fill(self.queue, gpu_matrix(self, 0, dtype, 1, 1), to));
@@ -22,23 +32,34 @@ static void launch_copies(gpu self, weft_dtype dtype) {
     check_launched("copy_strided_16");
 }
 
-static void launch_rows(gpu self, weft_dtype dtype, const char *line_scan) {
-    const size_t shapes[][2] = {{1, 1}, {1, 5000}, {1, 1 << 26}, {3, 1 << 20}, {1 << 20, 3}};
+static void launch_rows(gpu self, weft_dtype dtype, bool scans_in_one_pass) {
+    static const struct {
+        size_t rows, cols;
+        const char *scan, *reduce;
+    } shapes[] = {{1, 1, "scan_tiles", "reduce_line"},       {1, 5000, "scan_tiles", "reduce_line"},
+                  {1, 1 << 26, "scan_ring", "reduce_line"},  {3, 1 << 20, "scan_ring", "reduce_"},
+                  {9000, 9001, "scan_tiles", "reduce_rows"}, {1 << 20, 9, "scan_runs", "reduce_runs"}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        size_t rows = shapes[i][0], cols = shapes[i][1];
+        size_t rows = shapes[i].rows, cols = shapes[i].cols;
+        bool any_tier_can = strcmp(shapes[i].scan, "scan_runs") == 0;
         weft_view in = gpu_matrix(self, 0, dtype, rows, cols), out = gpu_matrix(self, 1, dtype, rows, cols);
         CHECK_OK(weft_add(self.queue, in, in, out));
         check_launched("add_dense");
         for (weft_op op = WEFT_SUM; op <= WEFT_MAX; op++) {
             CHECK_OK(weft_scan(self.queue, op, WEFT_INCLUSIVE, in, out));
-            check_launched(rows == 1 ? line_scan : "scan_rows");
+            check_launched(scans_in_one_pass || any_tier_can ? shapes[i].scan : "scan_rows");
             CHECK_OK(weft_reduce(self.queue, op, in, gpu_matrix(self, 1, dtype, rows, 1)));
-            check_launched(rows == 1 ? "reduce_line" : "reduce_rows");
+            check_launched(shapes[i].reduce);
         }
     }
     weft_view odd = weft_slice(gpu_matrix(self, 0, dtype, 1, 9), 1, 1, 8);
     CHECK_OK(weft_add(self.queue, odd, odd, odd));
+    check_launched("add_dense");
+    weft_view block = weft_slice(gpu_matrix(self, 0, dtype, 9, 9), 1, 1, 8);
+    CHECK_OK(weft_add(self.queue, block, block, block));
     check_launched("add_strided");
+    CHECK_OK(weft_scan(self.queue, WEFT_SUM, WEFT_INCLUSIVE, block, block));
+    check_launched("scan_rows");
 }
 
 static void launch_products(gpu self, weft_dtype dtype, const char *target) {
@@ -66,7 +87,7 @@ static void launch_everything(stand_in_gpu kind, const char *target) {
         check_context("%s", weft_dtype_name(dtype));
         launch_copies(self, dtype);
         if (weft_dtype_size(dtype) >= 4)
-            launch_rows(self, dtype, strcmp(target, "sm_80") == 0 ? "scan_line" : "scan_rows");
+            launch_rows(self, dtype, strcmp(target, "sm_80") == 0);
         if (dtype >= WEFT_F32)
             launch_products(self, dtype, target);
     }

@@ -300,7 +300,7 @@ cu_result cuLaunchKernel(cu_function function, unsigned blocks, unsigned y, unsi
 cu_result cuLaunchCooperativeKernel(cu_function function, unsigned blocks, unsigned y, unsigned z,
                                     unsigned threads, unsigned ty, unsigned tz, unsigned shared,
                                     cu_stream stream, void **args) {
-    IN_CONTEXT(stream, result = blocks > threads ? INVALID_VALUE : launch(function, blocks, threads, shared));
+    IN_CONTEXT(stream, result = blocks > (unsigned)stand_in.units ? RESULT_NOT_RESIDENT : launch(function, blocks, threads, shared));
 }
 cu_result cuLaunchKernelEx(const cu_launch *grid, cu_function function, void **args, void **more) {
     IN_CONTEXT(grid->stream, result = launch(function, grid->grid[0], grid->block[0], grid->shared_bytes));
