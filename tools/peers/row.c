@@ -14,10 +14,6 @@ bench_status row_check_room(const bench_work *work, weft_device *device, size_t 
                       bench_work_total_bytes(work));
 }
 
-size_t row_sides(const row *self) {
-    return self->peer->ready ? ROW_SIDES : 1;
-}
-
 /* A dense copy of the first input stands in for the work; speeds then compare as bytes moved. */
 static bench_work stand_in(const bench_work *work) {
     bench_work copy = {

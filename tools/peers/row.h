@@ -19,7 +19,9 @@ typedef struct row {
 bench_status row_check_room(const bench_work *work, weft_device *device, size_t contenders);
 
 /* How many trials it has. */
-size_t row_sides(const row *self);
+static inline size_t row_sides(const row *self) {
+    return self->peer->ready ? ROW_SIDES : 1;
+}
 
 /* Fills in the rest of a row from its work and its peer. */
 void row_measure(row *self, weft_device *device, bench_data *data, bench_pace pace);

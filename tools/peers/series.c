@@ -18,7 +18,7 @@ enum {
 static const size_t POWERS[] = {P(10), P(11), P(12), P(13), P(14), P(15), P(16), P(17), P(18), P(19),
                                 P(20), P(21), P(22), P(23), P(24), P(25), P(26), P(27), P(28), 0};
 static const size_t ODD[] = {1025, 9999, P(16) - 1, 300007, P(20) + 1, 3000017, P(24) - 1, 50000017, 0};
-static const size_t SOME[] = {P(10), P(16), P(20), P(23), P(26), 0};
+static const size_t SOME[] = {P(10), P(16), P(20), P(23), P(25), 0};
 static const size_t LARGE[] = {P(26), 0}, LARGEST[] = {P(28), 0};
 /* A tenth of this is still too large for a cache. */
 static const size_t TENFOLD[] = {250000000, 0};
