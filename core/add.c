@@ -39,6 +39,7 @@ DIRECT_OTHERWISE static weft_status add(weft_queue *queue, weft_view *a, weft_vi
                     .out = out,
                     .strided = device_has(device, WEFT_OFFER_STRIDED_ADD),
                     .in_place = true,
+                    .divisible = true,
                     .submit = submit};
     queue_begin(queue);
     return queue_end(queue, operation_run(queue, &op));

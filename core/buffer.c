@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "error.h"
+#include "pinned.h"
 
 static weft_status allocate_memory(weft_buffer *buffer) {
     weft_device *device = buffer->device;
@@ -31,12 +32,18 @@ weft_status buffer_allocate(weft_device *device, pool_kind kind, size_t capacity
         free(buffer);
         return device_report(device, status);
     }
-    *out = buffer;
-    return WEFT_OK;
+    status = kind == POOL_PINNED ? pinned_enter(buffer) : WEFT_OK;
+    if (status == WEFT_OK)
+        *out = buffer;
+    else
+        buffer_free(buffer);
+    return status;
 }
 
 void buffer_free(weft_buffer *buffer) {
     weft_device *device = buffer->device;
+    if (buffer->kind == POOL_PINNED)
+        pinned_leave(buffer);
     if (buffer->kind == POOL_DEVICE)
         device->slots->memory_free(device->native, buffer->memory, buffer->capacity);
     else if (device->slots->pinned_free)
@@ -71,6 +78,11 @@ bool buffer_is_settled(const weft_buffer *buffer) {
 
 weft_status buffer_await(const weft_buffer *buffer) {
     return follow_inherited(buffer, NULL);
+}
+
+void buffer_settle(weft_buffer *buffer) {
+    for (buffer_use_record *use = buffer->uses; use; use = use->next)
+        use->latest = use->inherited = 0;
 }
 
 weft_status buffer_use_first(weft_buffer *buffer, weft_queue *queue) {
@@ -116,6 +128,25 @@ weft_status buffer_temporary(weft_queue *queue, weft_device *device, pool_kind k
     return WEFT_OK;
 }
 
+/* It follows a buffer struct of no device, which only holds its place in the list. */
+weft_status buffer_temporary_plain(weft_queue *queue, size_t bytes, void **out) {
+    weft_buffer *head = malloc(sizeof *head + bytes);
+    if (!head)
+        return FAIL_HOST_MEMORY(bytes);
+    head->device = NULL;
+    head->next = queue->temporaries;
+    queue->temporaries = head;
+    *out = head + 1;
+    return WEFT_OK;
+}
+
+void buffer_end_temporary(weft_buffer *temporary) {
+    if (temporary->device)
+        weft_buffer_release(temporary);
+    else
+        free(temporary);
+}
+
 weft_status buffer_scratch(const weft_call *call, size_t bytes, weft_memory *out) {
     weft_queue *queue = (weft_queue *)call;
     weft_buffer *buffer = NULL;
@@ -124,6 +155,17 @@ weft_status buffer_scratch(const weft_call *call, size_t bytes, weft_memory *out
     TRY(buffer_use(buffer, queue));
     *out = buffer->memory;
     return WEFT_OK;
+}
+
+weft_status buffer_create_pinned(weft_device *device, size_t bytes, weft_buffer **out) {
+    weft_buffer *buffer = NULL;
+    TRY(begin_life(device, POOL_PINNED, bytes, &buffer));
+    weft_status status = buffer_await(buffer);
+    if (status == WEFT_OK)
+        *out = buffer;
+    else
+        weft_buffer_release(buffer);
+    return status;
 }
 
 static weft_status create(weft_device *device, size_t bytes, weft_buffer **out) {
@@ -142,16 +184,8 @@ static weft_status create_pinned(weft_device *device, size_t bytes, void **host,
     if (!host || !out)
         return FAIL_NULL(host ? "out" : "host");
     TRY(device_check(device));
-    weft_buffer *buffer = NULL;
-    TRY(begin_life(device, POOL_PINNED, bytes, &buffer));
-    /* The caller may write to it at once. */
-    weft_status status = buffer_await(buffer);
-    if (status != WEFT_OK) {
-        weft_buffer_release(buffer);
-        return status;
-    }
-    *host = buffer->host;
-    *out = buffer;
+    TRY(buffer_create_pinned(device, bytes, out));
+    *host = (*out)->host;
     return WEFT_OK;
 }
 

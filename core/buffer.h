@@ -59,9 +59,20 @@ bool buffer_is_settled(const weft_buffer *buffer);
 /* Waits on the host for the work of the buffer's earlier lives. */
 weft_status buffer_await(const weft_buffer *buffer);
 
+/* Forgets the work of this life and the earlier ones, which the only holder has seen end. */
+void buffer_settle(weft_buffer *buffer);
+
+/* Pinned memory that the host may write at once. Leaves *out alone if it fails. */
+weft_status buffer_create_pinned(weft_device *device, size_t bytes, weft_buffer **out);
+
 /* A buffer of `device` that lasts until the queue's operation ends. */
 weft_status buffer_temporary(weft_queue *queue, weft_device *device, pool_kind kind, size_t bytes,
                              weft_buffer **out);
+
+/* Plain host memory that lasts as long. */
+weft_status buffer_temporary_plain(weft_queue *queue, size_t bytes, void **out);
+
+void buffer_end_temporary(weft_buffer *temporary);
 
 /* weft_host.scratch */
 weft_status buffer_scratch(const weft_call *call, size_t bytes, weft_memory *out);

@@ -21,6 +21,7 @@ weft_status convert_anywhere(weft_queue *queue, weft_view from, weft_view to) {
     operation op = {.inputs = {&from},
                     .out = &to,
                     .strided = device_has(queue->device, WEFT_OFFER_STRIDED_CONVERT),
+                    .divisible = true,
                     .submit = submit};
     return operation_run(queue, &op);
 }

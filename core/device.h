@@ -53,6 +53,11 @@ static inline bool device_has(const weft_device *device, enum weft_offer_flag fl
     return device->offer.flags & flag;
 }
 
+/* Whether its memory is the host's own, behind a driver. */
+static inline bool device_is_cpu_driver(const weft_device *device) {
+    return device->offer.rank == WEFT_RANK_CPU_DRIVER && !device->info.is_gpu;
+}
+
 /* Whether each can wait for the other's events, and transfer with its pinned memory, without the host. */
 static inline bool devices_cooperate(const weft_device *a, const weft_device *b) {
     return a == b || (a->plugin == b->plugin && (a->slots->flags & WEFT_BACKEND_DEVICES_COOPERATE));

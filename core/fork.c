@@ -6,11 +6,13 @@
 #include "device.h"
 #include "queue.h"
 #include "registry.h"
+#include "team.h"
 
 static void recover_child(void) {
     pool_unlock();
     registry_reset_after_fork();
     cache_reset_after_fork();
+    team_reset_after_fork();
     for (plugin *each = registry_plugins(); each; each = each->next)
         each->orphaned = each->started && !(each->table.flags & WEFT_BACKEND_SURVIVES_FORK);
     for (weft_device *device = registry_devices(); device; device = device->next) {

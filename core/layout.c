@@ -119,3 +119,10 @@ void layout_describe(int rank, size_t count, const weft_view *const *views, weft
     }
     axes->rank += axes->rank == 0;
 }
+
+weft_copy_task layout_describe_copy(const weft_view *from, const weft_view *to) {
+    weft_copy_task task = {.element_bytes = weft_dtype_size(to->dtype)};
+    layout_describe(to->rank, 2, (const weft_view *[]){from, to}, &task.axes,
+                    (weft_operand *[]){&task.from, &task.to});
+    return task;
+}

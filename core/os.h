@@ -1,4 +1,4 @@
-/* Every call that the core makes to the operating system. os_file.c and os_process.c have the last parts. */
+/* Every call that the core makes to the operating system. The other os_*.c files have the last parts. */
 #ifndef CORE_OS_H
 #define CORE_OS_H
 
@@ -11,6 +11,13 @@ typedef pthread_mutex_t os_lock;
 /* Also frees a lock whose holder a fork left behind. */
 static inline void os_lock_reset(os_lock *lock) {
     pthread_mutex_init(lock, NULL);
+}
+
+/* For a free lock that is to have another place in the order of locks, which a deadlock detector must be
+ * told. */
+static inline void os_lock_renew(os_lock *lock) {
+    pthread_mutex_destroy(lock);
+    os_lock_reset(lock);
 }
 
 static inline void os_lock_take(os_lock *lock) {
@@ -52,6 +59,40 @@ void (*os_library_function(void *library, const char *name))(void);
 
 /* Fails with the cause that errno holds. */
 weft_status os_fail_on_path(const char *verb, const char *path);
+
+/* ---- Threads */
+
+typedef pthread_t os_thread;
+typedef pthread_cond_t os_bell;
+#define OS_BELL_INIT PTHREAD_COND_INITIALIZER
+
+/* Sleeps without the lock until the bell rings, or for no reason. */
+static inline void os_bell_await(os_bell *bell, os_lock *lock) {
+    pthread_cond_wait(bell, lock);
+}
+
+static inline void os_bell_ring(os_bell *bell) {
+    pthread_cond_broadcast(bell);
+}
+
+/* How many cores the calling thread and those that it starts can keep busy. At least 1. */
+size_t os_cores(void);
+
+/* The thread takes no signal but its own faults. False if the system has none to spare. */
+bool os_thread_start(void *(*run)(void *), void *argument, os_thread *out);
+void os_thread_join(os_thread thread);
+
+/* Sets whether the calling thread can be cancelled, and gives what it was. */
+bool os_thread_allow_cancel(bool allowed);
+
+/* One turn of a busy wait. */
+static inline void os_thread_pause(void) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+void os_thread_yield(void);
 
 /* ---- Files */
 

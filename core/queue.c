@@ -1,6 +1,7 @@
 #include "queue.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "buffer.h"
 #include "error.h"
@@ -41,6 +42,7 @@ weft_status queue_open(weft_device *device, weft_queue **out) {
         queue->claimed = false;
         return status;
     }
+    os_lock_renew(&queue->turn);
     os_lock_take(&queue->life);
     queue->call = (weft_call){device->native, native};
     queue->is_open = true;
@@ -55,6 +57,9 @@ void queue_close(weft_queue *queue) {
     (void)queue_drain(queue);
     error_clear();
     queue_mark_done(queue, queue->submitted);
+    if (queue->companion)
+        queue_close(queue->companion);
+    queue->companion = NULL;
     os_lock_take(&queue->life);
     queue->is_open = false;
     os_lock_drop(&queue->life);
@@ -71,7 +76,7 @@ void queue_release_temporaries(weft_queue *queue, const weft_buffer *kept) {
     while (queue->temporaries != kept) {
         weft_buffer *temporary = queue->temporaries;
         queue->temporaries = temporary->next;
-        weft_buffer_release(temporary);
+        buffer_end_temporary(temporary);
     }
 }
 
@@ -88,6 +93,25 @@ weft_status queue_drain(weft_queue *queue) {
     uint64_t number = queue->submitted;
     TRY(device_report(device, device->slots->queue_finish(queue->call.device, queue->call.queue)));
     queue_mark_done(queue, number);
+    return WEFT_OK;
+}
+
+weft_status queue_keep_value(weft_queue *queue, const void *value, size_t bytes, const void **out) {
+    uint64_t bits = 0;
+    memcpy(&bits, value, bytes);
+    if (queue_is_done(queue, queue->values_needed_by))
+        queue->value_count = 0;
+    size_t at = 0;
+    while (at < queue->value_count && queue->values[at] != bits)
+        at++;
+    if (at == QUEUE_VALUES) {
+        TRY(queue_drain(queue));
+        at = queue->value_count = 0;
+    }
+    if (at == queue->value_count)
+        queue->values[queue->value_count++] = bits;
+    queue->values_needed_by = queue_current(queue);
+    *out = &queue->values[at];
     return WEFT_OK;
 }
 

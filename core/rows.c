@@ -1,4 +1,5 @@
 /* scan and reduce, the built-ins that work along the last axis. */
+#include "carry.h"
 #include "check.h"
 #include "direct.h"
 #include "error.h"
@@ -6,20 +7,22 @@
 #include "operation.h"
 #include "view.h"
 
-static void describe(const operation *op, weft_axes *axes, weft_operand *in, weft_operand *out) {
+static void describe(const operation *op, size_t *length, weft_axes *axes, weft_operand *in,
+                     weft_operand *out) {
+    *length = op->inputs[0]->shape[op->inputs[0]->rank - 1];
     layout_describe(op->inputs[0]->rank - 1, 2, (const weft_view *[]){op->inputs[0], op->out}, axes,
                     (weft_operand *[]){in, out});
 }
 
 static weft_status submit_scan(weft_queue *queue, const operation *op) {
     weft_scan_task *task = op->task;
-    describe(op, &task->axes, &task->in, &task->out);
+    describe(op, &task->length, &task->axes, &task->in, &task->out);
     return queue->device->slots->scan(&queue->call, task);
 }
 
 static weft_status submit_reduce(weft_queue *queue, const operation *op) {
     weft_reduce_task *task = op->task;
-    describe(op, &task->axes, &task->in, &task->out);
+    describe(op, &task->length, &task->axes, &task->in, &task->out);
     return queue->device->slots->reduce(&queue->call, task);
 }
 
@@ -59,11 +62,13 @@ DIRECT_OTHERWISE static weft_status scan(weft_queue *queue, weft_op op, weft_sca
     if (view_count(out) == 0)
         return WEFT_OK;
 
-    weft_scan_task task = {.dtype = in->dtype, .op = op, .kind = kind, .length = in->shape[in->rank - 1]};
+    weft_scan_task task = {.dtype = in->dtype, .op = op, .kind = kind};
     operation work = {.inputs = {in},
                       .out = out,
                       .strided = device_has(device, WEFT_OFFER_STRIDED_SCAN),
                       .in_place = true,
+                      .divisible = true,
+                      .run_long_rows = carry_scan,
                       .submit = submit_scan,
                       .task = &task};
     queue_begin(queue);
@@ -85,10 +90,12 @@ DIRECT_OTHERWISE static weft_status reduce(weft_queue *queue, weft_op op, weft_v
     if (in->shape[last] == 0)
         return operation_fill(queue, dtype_identity(in->dtype, op), &rows);
 
-    weft_reduce_task task = {.dtype = in->dtype, .op = op, .length = in->shape[last]};
+    weft_reduce_task task = {.dtype = in->dtype, .op = op};
     operation work = {.inputs = {in},
                       .out = &rows,
                       .strided = device_has(device, WEFT_OFFER_STRIDED_REDUCE),
+                      .divisible = true,
+                      .run_long_rows = carry_reduce,
                       .submit = submit_reduce,
                       .task = &task};
     queue_begin(queue);

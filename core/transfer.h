@@ -8,11 +8,17 @@
  * where `from` has. Plain host memory is done with on return, after a failure too. */
 weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *to);
 
+/* Has another queue do it, after this one's work so far. This one does not wait for it. */
+weft_status transfer_beside(weft_queue *queue, weft_queue *other, const weft_view *from, const weft_view *to);
+
 /* A temporary on the queue's device for the elements of `like`: dense, or else laid out as they are. */
 weft_status transfer_temporary(weft_queue *queue, const weft_view *like, bool dense, weft_view *out);
 
+/* A temporary that is laid out as `like` is, and is on the host if that has more than a chunk there. */
+weft_status transfer_aside(weft_queue *queue, const weft_view *like, weft_view *out);
+
 /* A view of the given shape, local to the queue's device, with `value` in every element. The value lives
- * until exit, so nothing waits for it to be read. */
+ * until the work is done, so nothing waits for it to be read. */
 weft_status transfer_constant(weft_queue *queue, const void *value, const weft_view *like, weft_view *out);
 
 #endif

@@ -79,6 +79,11 @@ bool view_has_shape(const weft_view *view, int rank, const size_t *shape) {
     return view->rank == rank;
 }
 
+weft_view view_part(weft_view view, int axis, size_t start, size_t count) {
+    size_t rest = view.shape[axis] - start;
+    return weft_slice(view, axis, start, count < rest ? count : rest);
+}
+
 weft_view view_squeeze(weft_view view) {
     int kept = 0;
     for (int axis = 0; axis < view.rank; axis++) {

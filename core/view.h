@@ -18,6 +18,9 @@ static inline size_t view_count(const weft_view *view) {
 
 bool view_has_shape(const weft_view *view, int rank, const size_t *shape);
 
+/* Up to `count` elements of an axis, from one that it has. */
+weft_view view_part(weft_view view, int axis, size_t start, size_t count);
+
 /* Without its axes of length 1. */
 weft_view view_squeeze(weft_view view);
 

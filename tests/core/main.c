@@ -23,7 +23,7 @@ static const struct {
     {"error", error_cases},       {"widen", widen_cases},
     {"source", source_cases},     {"cache", cache_cases},
     {"launch", launch_cases},     {"expression", expression_cases},
-    {"fuzz", fuzz_cases},
+    {"fuzz", fuzz_cases},         {"staging", staging_cases},
 };
 
 static char folder[PATH_MAX];

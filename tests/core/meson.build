@@ -8,10 +8,10 @@ libweft_alone = shared_library('weft-alone',
 )
 
 core_tests = executable('weft-core-tests',
-  'main.c', 'allocations.c', 'recorder.c', 'rig.c', 'scenario.c',
+  'main.c', 'allocations.c', 'recorder.c', 'rig.c', 'scenario.c', 'threads.c',
   'cache.c', 'expression.c', 'fuzz.c', 'launch.c', 'source.c',
   'blocking.c', 'discovery.c', 'error.c', 'fault.c', 'overlap.c', 'plugin.c', 'pool.c', 'process.c',
-  'reuse.c', 'selector.c', 'view.c', 'widen.c',
+  'reuse.c', 'selector.c', 'staging.c', 'view.c', 'widen.c',
   link_with: libweft_alone,
   c_args: [
     '-DPLUGIN_FOLDER="@0@"'.format(test_plugin_folder),
@@ -29,6 +29,8 @@ suite_runs = {
   'async': ['async', '--peer', 'async:1'],
   'async-with-dense': ['async', '--peer', 'dense', '--size', 'tiny'],
   'async-with-minimal': ['async', '--peer', 'minimal', '--size', 'tiny'],
+  'cramped': ['cramped:0', '--peer', 'cramped:1', '--only', 'host/'],
+  'cramped-dense': ['cramped:1', '--peer', 'async', '--only', 'host/'],
 }
 if 'cpu' in plugins
   suite_runs += {'cpu-with-async': ['cpu', '--peer', 'async', '--size', 'tiny']}

@@ -93,6 +93,7 @@ static void a_growing_pool_sheds_only_what_needs_no_wait(void) {
     rig_driver()->memory_bytes = MIB;
     rig_open();
     weft_view settled = rig_vector(rig.device, MIB / 16), busy = rig_counting(rig.device, MIB / 32, 5);
+    CHECK_OK(weft_device_trim(rig.device)); /* of what staged that upload */
     weft_view saved = rig_release_while_read(weft_slice(busy, 0, 0, COUNT));
     weft_buffer_release(settled.buffer);
     size_t before = rig_driver()->bytes;

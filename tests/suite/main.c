@@ -47,6 +47,8 @@ static const struct {
     {"tensor", tensor_cases, SUITE_TINY, 0},
     {"half", half_cases, SUITE_TINY, 0},
     {"split", split_cases, SUITE_TINY, 0},
+    {"host", host_cases, SUITE_NORMAL, 0},
+    {"host", host_float_cases, SUITE_NORMAL, 0},
     {"large", large_cases, SUITE_LARGE, 0},
     {"workspace", workspace_cases, SUITE_LARGE, 0},
     {"cl-numeric", cl_numeric_cases, SUITE_TINY, WEFT_FEATURE_OPENCL_C},

@@ -19,9 +19,9 @@ suite = executable('weft-suite',
   'arrange.c', 'input.c', 'job.c', 'product.c', 'rows.c', 'scene.c', 'tiled.c', 'verify.c',
   'expect.c', 'folder.c', 'functions.c', 'user.c',
   # The cases, by subject
-  'accuracy.c', 'add.c', 'buffer.c', 'convert.c', 'copy.c', 'device.c', 'gemm.c', 'half.c', 'large.c',
-  'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'scan.c', 'split.c', 'tensor.c', 'thread.c', 'workspace.c',
-  'busy.c',
+  'accuracy.c', 'add.c', 'buffer.c', 'busy.c', 'convert.c', 'copy.c', 'device.c', 'gemm.c', 'half.c',
+  'host.c', 'host_float.c', 'large.c', 'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'scan.c', 'split.c',
+  'tensor.c', 'thread.c', 'workspace.c',
   # and those for the user's own kernels
   'aggregate.c', 'body.c', 'cl_language.c', 'cl_local.c', 'cl_numeric.c', 'cu_language.c', 'for.c', 'lack.c',
   'launch.c', 'mistake.c', 'misuse.c', 'ptx.c', 'sharing.c', 'source.c',

@@ -6,7 +6,19 @@
 #include <unistd.h>
 
 const weft_host *driver_host;
-async_control async = {.hold = stream_hold, .release = stream_release};
+
+/* Built as "cramped", its chunks are small, and its second device takes no strides. */
+#ifdef CRAMPED
+#define NAME "cramped"
+#define STRIDED_DEVICES 1
+#define MEMORY_BYTES (1 << 20)
+#else
+#define NAME "async"
+#define STRIDED_DEVICES 2
+#define MEMORY_BYTES 0
+#endif
+
+async_control async = {.memory_bytes = MEMORY_BYTES, .hold = stream_hold, .release = stream_release};
 
 static weft_backend_device devices[2];
 static pid_t started_in;
@@ -61,8 +73,9 @@ static weft_status discover(weft_discovery *discovery) {
         work_offer_f64(offer);
         /* The core is left to widen bf16. */
         offer->matmul_dtypes |= WEFT_DTYPE_BIT(WEFT_F16);
-        offer->flags = WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN | WEFT_OFFER_STRIDED_REDUCE |
-                       WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT;
+        if (i < STRIDED_DEVICES)
+            offer->flags = WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN | WEFT_OFFER_STRIDED_REDUCE |
+                           WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT;
         if (async.memory_bytes)
             offer->memory_bytes = offer->max_buffer_bytes = async.memory_bytes;
         status = driver_host->offer(discovery, offer);
@@ -97,6 +110,7 @@ static weft_status memory_alloc(weft_backend_device *device, size_t bytes, weft_
         return driver_host->fail(WEFT_OUT_OF_MEMORY, "the driver is full");
     *out = store_handle(store_add(device->offer.ordinal, bytes, false));
     device->bytes += bytes;
+    async.device_bytes_taken += bytes;
     async.allocations++;
     count_made(device, bytes);
     return WEFT_OK;
@@ -112,9 +126,12 @@ static void memory_free(weft_backend_device *device, weft_memory memory, size_t 
 
 static weft_status pinned_alloc(weft_backend_device *device, size_t bytes, void **host, uintptr_t *handle) {
     ENTER(device, __func__);
+    if (async.pinned_bytes && async.pinned_bytes_taken + bytes > async.pinned_bytes)
+        return driver_host->fail(WEFT_DRIVER_ERROR, "the system will lock no more pages");
     const allocation *added = store_add(device->offer.ordinal, bytes, true);
     *host = added->data;
     *handle = store_handle(added);
+    async.pinned_bytes_taken += bytes;
     async.allocations++;
     count_made(device, bytes);
     return WEFT_OK;
@@ -214,7 +231,7 @@ const weft_backend *weft_backend_entry(const weft_host *host) {
     static weft_backend table = {
         .abi = WEFT_BACKEND_ABI,
         .size = sizeof table,
-        .name = "async",
+        .name = NAME,
         .discover = discover,
         .memory_alloc = memory_alloc,
         .memory_free = memory_free,

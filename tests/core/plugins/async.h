@@ -20,7 +20,8 @@ typedef struct async_control {
     bool (*release)(void);
 
     /* ---- Faults */
-    size_t free_bytes; /* unless it is 0, each device's driver refuses to hold more than this */
+    size_t free_bytes;   /* unless it is 0, each device's driver refuses to hold more than this */
+    size_t pinned_bytes; /* likewise, to pin more than this over its whole life */
     /* The fail_in-th call from now that can fail does, counting only fail_slot if that is not NULL. With
      * WEFT_DEVICE_LOST, that device drops its work and fails from then on, and so does any device whose
      * queue was waiting for that work. */
@@ -31,6 +32,7 @@ typedef struct async_control {
     /* ---- Counts so far */
     atomic_size_t calls; /* that can fail */
     atomic_size_t device_opens, allocations, tasks;
+    atomic_size_t device_bytes_taken, pinned_bytes_taken;
 
     /* ---- What exists now */
     atomic_size_t objects; /* open devices, queues, events and allocations */

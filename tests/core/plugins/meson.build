@@ -8,9 +8,11 @@ test_driver = static_library('driver', 'compute.c', 'contract.c', 'store.c',
 )
 
 test_plugins = []
-foreach name, sources : {'minimal': 'minimal.c', 'dense': 'dense.c', 'async': ['async.c', 'stream.c']}
+async_sources = ['async.c', 'stream.c']
+foreach name, sources : {'minimal': 'minimal.c', 'dense': 'dense.c', 'async': async_sources, 'cramped': async_sources}
   test_plugins += shared_module(name, sources,
     name_prefix: '',
+    c_args: name == 'cramped' ? '-DCRAMPED' : [],
     link_with: name == 'minimal' ? [] : test_driver,
     dependencies: [test_headers, threads, libm],
     gnu_symbol_visibility: 'hidden',
