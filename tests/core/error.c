@@ -83,7 +83,30 @@ static void a_message_may_be_long_or_be_the_next_argument(void) {
     CHECK_INVALID(weft_device_open(weft_last_error(), 0, &device), "device_open", "queue_finish");
 }
 
+/* Each is one step from a call that takes the short pass. */
+static void dense_views_that_nearly_fit_are_refused(void) {
+    rig_open();
+    weft_buffer *x = rig_keep(rig_vector(rig.device, 12)).buffer,
+                *y = rig_keep(rig_vector(rig.device, 12)).buffer;
+    weft_view in = weft_matrix(x, WEFT_U32, 3, 4), turned = weft_matrix(y, WEFT_U32, 4, 3), late = in;
+    weft_view flat = weft_vector(y, WEFT_U32, 12), three = weft_vector(y, WEFT_U32, 3);
+    late.offset = 1;
+    CHECK_INVALID(weft_add(rig.queue, in, in, turned), "3x4", "4x3");
+    CHECK_INVALID(weft_add(rig.queue, in, flat, in), "3x4", "12");
+    CHECK_INVALID(weft_add(rig.queue, late, late, late), "48 bytes");
+    CHECK_INVALID(weft_scan(rig.queue, WEFT_SUM, WEFT_INCLUSIVE, in, turned), "3x4", "4x3");
+    CHECK_INVALID(weft_scan(rig.queue, WEFT_SUM, WEFT_INCLUSIVE, in, three), "3x4", "3");
+    CHECK_INVALID(weft_reduce(rig.queue, WEFT_SUM, late, three), "48 bytes");
+    CHECK_INVALID(weft_reduce(rig.queue, WEFT_SUM, in, weft_vector(y, WEFT_U32, 4)), "3x4", "4");
+    CHECK_INVALID(weft_reduce(rig.queue, WEFT_SUM, in, weft_matrix(y, WEFT_U32, 3, 2)), "3x4", "3x2");
+    CHECK_INVALID(weft_reduce(rig.queue, WEFT_SUM, in, weft_matrix(y, WEFT_U32, 1, 3)), "3x4", "1x3");
+    CHECK_INVALID(weft_reduce(rig.queue, WEFT_SUM, in, weft_index(three, 0, 0)), "3x4", "a scalar");
+    CHECK_EQUAL(rig_driver()->tasks, 0);
+    rig_close();
+}
+
 const check_case error_cases[] = {
+    CASE(dense_views_that_nearly_fit_are_refused),
     CASE(statuses_and_the_version_have_names),
     CASE(each_thread_has_its_own_message),
     CASE(a_successful_call_leaves_the_message_alone),

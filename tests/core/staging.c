@@ -126,6 +126,39 @@ static void one_core_gets_no_helper(void) {
     rig_close();
 }
 
+static void transfer_with_helpers(void) {
+    set_chunk(SHARED_CHUNK);
+    rig_open();
+    size_t before = threads.requests;
+    round_trip(rig.queue, rig_keep(rig_vector(rig.device, 3 * chunk)));
+    CHECK(threads.requests > before);
+    rig_close();
+}
+
+static void fork_and_transfer(void) {
+    check_fork(transfer_with_helpers, false);
+}
+
+static void a_child_forked_during_a_copy_has_every_core(void) {
+    weft_device *device;
+    weft_queue *queue;
+    CHECK_OK(weft_backend_load(PLUGIN_FOLDER "/dense.so"));
+    CHECK_OK(weft_device_open("dense", 0, &device));
+    CHECK_OK(weft_queue_create(device, &queue));
+    size_t count = KIB * KIB + 1;
+    weft_view from = counting(count), to = counting(count);
+    threads.interrupt = fork_and_transfer;
+    CHECK_OK(weft_copy(queue, layout_reverse(from, 0), to));
+    for (uint32_t i = 0; i < count; i++)
+        CHECK_EQUAL(((uint32_t *)to.host)[i], count - 1 - i);
+    free(from.host);
+    free(to.host);
+    weft_queue_release(queue);
+    weft_device_release(device);
+    if (threads.interrupt)
+        check_skip("the process has one core");
+}
+
 static void *work_on(void *queue) {
     weft_view buffer = rig_vector(rig.device, 3 * chunk);
     round_trip(queue, buffer);
@@ -252,6 +285,7 @@ const check_case staging_cases[] = {
     CASE(less_pinned_memory_will_do),
     CASE(helpers_block_signals_and_are_optional),
     CASE(one_core_gets_no_helper),
+    CASE(a_child_forked_during_a_copy_has_every_core),
     CASE(threads_and_queues_transfer_at_once),
     CASE(used_slots_do_not_tie_one_queue_to_another),
     CASE(long_pinned_views_keep_their_place_in_the_queue),

@@ -7,6 +7,7 @@
 
 typedef struct threads_control {
     atomic_bool are_refused;
+    void (*interrupt)(void); /* called once, at the next request */
     atomic_size_t requests;
     atomic_size_t open_to_signals; /* of those requests, the ones whose thread would take a SIGINT */
 } threads_control;
