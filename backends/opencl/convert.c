@@ -20,7 +20,7 @@ static const char *const defines[WEFT_F64 + 1][WEFT_F64 + 1] = {
 weft_status convert_run(const weft_call *call, const weft_convert_task *task) {
     size_t bytes = host->dtype_size(task->to_dtype);
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, dtype_unsigned(bytes),
-                      defines[task->from_dtype][task->to_dtype]};
+                      .defines = defines[task->from_dtype][task->to_dtype]};
     const weft_operand *operands[] = {&task->from, &task->to};
     return tiles_launch(call, key, &task->axes, operands, 2);
 }

@@ -15,7 +15,7 @@ weft_status copy_run(const weft_call *call, const weft_copy_task *task) {
                             (cl_mem)task->to.memory, task->from.offset * bytes, task->to.offset * bytes,
                             task->axes.count * bytes, 0, NULL, NULL);
 
-    module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype_unsigned(bytes), NULL};
+    module_key key = {on_cpu ? &cpu_source : &gpu_source, .dtype = dtype_unsigned(bytes)};
     const weft_operand *operands[] = {&task->from, &task->to};
     return tiles_launch(call, key, &task->axes, operands, 2);
 }

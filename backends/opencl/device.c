@@ -18,6 +18,12 @@ static weft_status device_start(weft_backend_device *device, cl_platform_id plat
 
 weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
     const found_device *found = found_device_at(ordinal);
+    if (found->limits.cpu_kernels && found->limits.loop_turns)
+        return host->fail(
+            WEFT_UNSUPPORTED,
+            "opencl:%u ends a kernel's loops after %zu turns, and the cpu kernels need more; set "
+            "WEFT_OPENCL_KERNELS to gpu",
+            ordinal, found->limits.loop_turns);
     weft_backend_device *device = malloc(sizeof *device);
     if (!device)
         return memory_lack("a device");

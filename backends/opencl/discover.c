@@ -13,6 +13,9 @@
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256, MAX_DIMENSIONS = 16 };
 
+/* Mesa's llvmpipe counts the turns of a work-item's loops, and at this many leaves them without an error. */
+enum { LLVMPIPE_LOOP_TURNS = 65535 };
+
 typedef enum kernel_choice { KERNELS_BY_DEVICE, KERNELS_GPU, KERNELS_CPU } kernel_choice;
 
 typedef struct search {
@@ -111,11 +114,14 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
     /* A CPU driver with no vectors of its own, such as Mesa's llvmpipe, imitates a GPU with them. */
     bool runs_as_cpu = is_cpu && property_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
     launch_limits launches = launch_limits_query(id, is_cpu, runs_as_cpu);
+    cl_device_fp_config f32_config = property_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG);
     device_limits limits = {
         .cpu_kernels = state->kernels == KERNELS_BY_DEVICE ? runs_as_cpu : state->kernels == KERNELS_CPU,
+        .emulates_fma = !(f32_config & CL_FP_FMA),
         .compute_units = size_max(property_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
         .group_size = size_max(size_min(launches.group_size, launches.local[0]), 1),
         .local_bytes = property_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
+        .loop_turns = strstr(name, "llvmpipe") ? LLVMPIPE_LOOP_TURNS : 0,
     };
     found_devices[state->count] = (found_device){platform, id, is_cpu, limits, launches};
 
@@ -145,7 +151,7 @@ static weft_status device_offer(search *state, cl_platform_id platform, const ch
         .convert_dtypes = floats | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
         .advice = ADVICE_CUDA,
     };
-    if (property_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+    if (f32_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         offer.flags |= WEFT_OFFER_EXACT_DIVIDE;
     if (limits.cpu_kernels)
         offer.flags |= WEFT_OFFER_SERIAL_GROUPS;

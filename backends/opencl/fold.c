@@ -29,7 +29,7 @@ static kernel_bits flip_choose(weft_dtype dtype, weft_op op) {
 weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft_op op, fold_kernels *out) {
     static const char minimum[] = "-DMINIMUM";
     bool on_cpu = device->limits.cpu_kernels;
-    module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype, op == WEFT_SUM ? NULL : minimum};
+    module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype, .defines = op == WEFT_SUM ? NULL : minimum};
     *out = (fold_kernels){.limits = device->limits, .flip = flip_choose(dtype, op)};
 
     /* A GPU's teams can lie either way, so it needs no kernels for bands. */

@@ -12,6 +12,14 @@ kernel_bits scalar_bits(weft_dtype dtype, double value) {
     return dtype == WEFT_F64 ? wide_bits : narrow_bits;
 }
 
+/* An fma in software is many times slower, and Mesa's flushes subnormals that its multiplication keeps. */
+module_key product_key(const weft_backend_device *device, const weft_matmul_task *task,
+                       const module_source *source, const char *defines) {
+    bool unfused =
+        device->limits.emulates_fma && task->dtype == WEFT_F32 && task->precision != WEFT_PRECISION_IEEE;
+    return (module_key){source, task->dtype, defines, unfused};
+}
+
 kernel_product product_describe(const weft_matmul_task *task) {
     return (kernel_product){
         .m = (kernel_long)task->m,

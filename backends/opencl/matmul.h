@@ -7,6 +7,9 @@
 /* The bits of `value` as an f32 or an f64. */
 kernel_bits scalar_bits(weft_dtype dtype, double value);
 
+module_key product_key(const weft_backend_device *device, const weft_matmul_task *task,
+                       const module_source *source, const char *defines);
+
 /* The task's plan, with k uncut. */
 kernel_product product_describe(const weft_matmul_task *task);
 

@@ -23,7 +23,8 @@ static weft_status stage_launch(const weft_call *call, module_key key, size_t in
 weft_status matmul_run_cpu(const weft_call *call, const weft_matmul_task *task) {
     /* A vector is 64 bytes, whatever the type. */
     static const char f32_lanes[] = "-DLANES=16", f64_lanes[] = "-DLANES=8";
-    module_key key = {&source, task->dtype, task->dtype == WEFT_F64 ? f64_lanes : f32_lanes};
+    module_key key =
+        product_key(call->device, task, &source, task->dtype == WEFT_F64 ? f64_lanes : f32_lanes);
     kernel_product product = product_describe(task);
     launch multiply = {.axes = &task->axes,
                        .plan = &product,

@@ -58,7 +58,7 @@ static weft_status tile_choose(weft_backend_device *device, const weft_matmul_ta
             continue;
         kernel *built = NULL;
         weft_status status =
-            module_get(device, (module_key){&tiled_source, task->dtype, tile->defines}, 0, &built);
+            module_get(device, product_key(device, task, &tiled_source, tile->defines), 0, &built);
         if (status)
             return status;
         if (tile->group_size <= built->limits.group_size) {
@@ -109,15 +109,25 @@ static weft_status input_prepare(const weft_call *call, const weft_matmul_task *
     return copy_run(call, &copy);
 }
 
-/* Cuts k where `items` work-items would leave the device mostly idle, and finds memory for the parts. The
- * parts take at most half of what the inputs do. */
-static void product_cut(const weft_call *call, const weft_matmul_task *task, size_t items,
-                        kernel_product *product, weft_operand *parts) {
-    size_t results = task->m * task->n, busy = call->device->limits.compute_units * UNIT_ITEMS;
+/* Cuts k where `items` work-items would leave the device mostly idle, and finds memory for the parts. These
+ * take at most half of what the inputs do, and can be done without, unless the driver would end the loop over
+ * an uncut k early. */
+static weft_status product_cut(const weft_call *call, const weft_matmul_task *task, size_t items,
+                               kernel_product *product, weft_operand *parts) {
+    const device_limits *limits = &call->device->limits;
+    size_t results = task->m * task->n, busy = limits->compute_units * UNIT_ITEMS;
     size_t count = size_min(busy / items, task->k / MIN_K_SPAN);
     count = size_min(count, (task->m + task->n) * task->k / (2 * results));
+
+    size_t longest = limits->loop_turns ? limits->loop_turns / 2 : task->k;
+    size_t fewest = divide_up(task->k, longest);
+    if (fewest > longest)
+        return host->fail(WEFT_UNSUPPORTED,
+                          "matmul: k is %zu, and the limit on opencl:%u is %zu; multiply in parts", task->k,
+                          call->device->ordinal, longest * longest);
+    count = size_max(count, fewest);
     if (count < 2)
-        return;
+        return WEFT_OK;
     size_t span = divide_up(task->k, count);
     count = divide_up(task->k, span);
 
@@ -126,11 +136,13 @@ static void product_cut(const weft_call *call, const weft_matmul_task *task, siz
         parts->strides[axis] = (ptrdiff_t)results;
         results *= task->axes.shape[axis];
     }
-    if (host->scratch(call, count * results * host->dtype_size(task->dtype), &parts->memory) != WEFT_OK)
-        return;
+    weft_status status = host->scratch(call, count * results * host->dtype_size(task->dtype), &parts->memory);
+    if (status)
+        return fewest > 1 ? status : WEFT_OK;
     product->k_span = (kernel_long)span;
     product->parts = (kernel_long)count;
     product->part_stride = (kernel_long)results;
+    return WEFT_OK;
 }
 
 /* Runs a kernel that needs `items` work-items for each part of k, in groups of `group_size`. */
@@ -138,7 +150,9 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
                                   size_t items, size_t group_size) {
     kernel_product product = product_describe(task);
     weft_operand parts;
-    product_cut(call, task, items, &product, &parts);
+    weft_status status = product_cut(call, task, items, &product, &parts);
+    if (status)
+        return status;
     launch_grid grid = {.groups = divide_up(items * (size_t)product.parts, group_size),
                         .group_size = group_size};
     if (product.parts == 1)
@@ -150,8 +164,8 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     kernel_product unscaled = product;
     unscaled.alpha = scalar_bits(task->dtype, 1);
     unscaled.beta = scalar_bits(task->dtype, 0);
-    weft_status status =
-        module_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_JOIN, &join);
+    status =
+        module_get(call->device, product_key(call->device, task, &direct_source, NULL), MATMUL_JOIN, &join);
     if (!status)
         status = kernel_launch(
             call, multiply,
@@ -165,8 +179,8 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
 
 static weft_status direct_run(const weft_call *call, const weft_matmul_task *task) {
     kernel *direct = NULL;
-    weft_status status =
-        module_get(call->device, (module_key){&direct_source, task->dtype, NULL}, MATMUL_DIRECT, &direct);
+    weft_status status = module_get(call->device, product_key(call->device, task, &direct_source, NULL),
+                                    MATMUL_DIRECT, &direct);
     if (status)
         return status;
     return product_launch(call, task, direct, task->axes.count * task->m * task->n,

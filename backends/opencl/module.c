@@ -30,8 +30,9 @@ static weft_status module_build(weft_backend_device *device, module *built) {
     const char *element = !floating ? unsigned_name(bytes) : key->dtype == WEFT_F32 ? "float" : "double";
     char options[256], name[64];
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -DELEMENT=%s -DBITS=%s -DELEMENT_BYTES=%zu -DFLOATING=%d %s", element,
-             unsigned_name(bytes), bytes, floating, key->defines ? key->defines : "");
+             "-cl-std=CL1.2 -DELEMENT=%s -DBITS=%s -DELEMENT_BYTES=%zu -DFLOATING=%d %s%s", element,
+             unsigned_name(bytes), bytes, floating, key->defines ? key->defines : "",
+             key->unfused ? " -DUNFUSED" : "");
     snprintf(name, sizeof name, "the %s kernels for %s", key->source->name, host->dtype_name(key->dtype));
 
     build_request request = {
@@ -94,7 +95,7 @@ static weft_status module_add(weft_backend_device *device, module_key key, modul
 static module *module_find(weft_backend_device *device, module_key key) {
     module *found = atomic_load(&device->modules);
     while (found && (found->key.source != key.source || found->key.dtype != key.dtype ||
-                     found->key.defines != key.defines))
+                     found->key.defines != key.defines || found->key.unfused != key.unfused))
         found = found->next;
     return found;
 }

@@ -18,6 +18,7 @@ typedef struct module_key {
     const module_source *source;
     weft_dtype dtype;    /* signed and unsigned integers share a build */
     const char *defines; /* compiler options, or NULL */
+    bool unfused;        /* defines UNFUSED */
 } module_key;
 
 typedef struct kernel {

@@ -15,7 +15,10 @@ enum {
 
 typedef struct device_limits {
     bool cpu_kernels;
+    bool emulates_fma; /* in f32 */
     size_t compute_units, group_size, local_bytes;
+    size_t
+        loop_turns; /* of all a work-item's loops together, after which the driver leaves them; 0 if never */
 } device_limits;
 
 typedef struct launch_grid {

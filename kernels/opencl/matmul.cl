@@ -73,7 +73,7 @@ INLINE void slice_multiply(element sums[ITEM_M][ITEM_N], local const run *a, loc
         }
         UNROLL for (int i = 0; i < ITEM_M; i++) {
             UNROLL for (int j = 0; j < ITEM_N; j++) {
-                sums[i][j] = fma(column[i], row[j], sums[i][j]);
+                sums[i][j] = MULTIPLY_ADD(column[i], row[j], sums[i][j]);
             }
         }
     }
@@ -86,7 +86,7 @@ INLINE void run_store(global element *c, long stride, long cols, const element *
         run alpha = (run)element_of_bits(product->alpha), sum = run_pack(sums);
         element beta = element_of_bits(product->beta);
         global run *to = (global run *)c;
-        *to = beta == 0 ? alpha * sum : fma(alpha, sum, beta * *to);
+        *to = beta == 0 ? alpha * sum : MULTIPLY_ADD(alpha, sum, beta * *to);
         return;
     }
     UNROLL for (int j = 0; j < RUN; j++) {

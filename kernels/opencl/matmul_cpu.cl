@@ -54,7 +54,7 @@ INLINE void strip_multiply(vector *kept, bool resumes, global const element *a,
     for (long at = 0; depth > 0; depth--, at += a_layout->col_stride, panel += STRIP_VECTORS) {
         UNROLL for (int i = 0; i < MATMUL_STRIP_ROWS; i++) {
             UNROLL for (int j = 0; j < STRIP_VECTORS; j++) {
-                sums[i][j] = fma((vector)lines[i][at], panel[j], sums[i][j]);
+                sums[i][j] = MULTIPLY_ADD((vector)lines[i][at], panel[j], sums[i][j]);
             }
         }
     }
@@ -70,8 +70,9 @@ INLINE void row_store(global element *c, long stride, long cols, const vector *s
                       const kernel_product *product) {
     element alpha = element_of_bits(product->alpha), beta = element_of_bits(product->beta);
     for (long col = 0; col < cols; col += LANES, c += LANES * stride, sums++) {
-        vector result = beta == 0 ? alpha * *sums
-                                  : fma((vector)alpha, *sums, beta * vector_gather(c, stride, cols - col, 0));
+        vector result =
+            beta == 0 ? alpha * *sums
+                      : MULTIPLY_ADD((vector)alpha, *sums, beta * vector_gather(c, stride, cols - col, 0));
         vector_scatter(c, stride, cols - col, result, false);
     }
 }
@@ -123,7 +124,8 @@ kernel void matmul_direct(long first_group, kernel_axes axes, kernel_product pro
         for (long i = 0; i < product.k; i++) {
             vector factor = (vector)a[i * a_layout.col_stride];
             for (long j = 0; j < vectors; j++)
-                sums[j] = fma(factor, VECTOR_LOAD(global, b + i * b_layout.row_stride + j * LANES), sums[j]);
+                sums[j] = MULTIPLY_ADD(factor, VECTOR_LOAD(global, b + i * b_layout.row_stride + j * LANES),
+                                       sums[j]);
         }
         row_store(c, c_layout.col_stride, vectors * LANES, sums, &product);
     }
