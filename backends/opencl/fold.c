@@ -5,7 +5,7 @@ enum { REDUCE_SEGMENTS, SCAN_SEGMENTS, REDUCE_BANDS, SCAN_BANDS };
 
 static const module_source gpu_source = {
     "scan and reduce",
-    {embedded_fold_cl, embedded_segment_cl, embedded_reduce_cl, embedded_scan_cl},
+    {embedded_fold_cl, embedded_segment_cl, embedded_reduce_cl, embedded_segment_scan_cl, embedded_scan_cl},
     {"reduce_segments", "scan_segments"},
 };
 static const module_source cpu_source = {
@@ -26,11 +26,15 @@ static kernel_bits flip_choose(weft_dtype dtype, weft_op op) {
     return op == WEFT_MAX ? ~to_unsigned : to_unsigned;
 }
 
-weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft_op op, fold_kernels *out) {
-    static const char minimum[] = "-DMINIMUM";
+weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft_op op, fold_task *task,
+                             fold_kernels *out) {
+    static const char *const defines[2][2] = {{NULL, "-DSHORT_STEPS"},
+                                              {"-DMINIMUM", "-DMINIMUM -DSHORT_STEPS"}};
+    task->short_steps = steps_are_short(&device->limits, task);
     bool on_cpu = device->limits.cpu_kernels;
-    module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype, .defines = op == WEFT_SUM ? NULL : minimum};
-    *out = (fold_kernels){.limits = device->limits, .flip = flip_choose(dtype, op)};
+    module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype,
+                      .defines = defines[op != WEFT_SUM][task->short_steps]};
+    *out = (fold_kernels){.key = key, .limits = device->limits, .flip = flip_choose(dtype, op)};
 
     /* A GPU's teams can lie either way, so it needs no kernels for bands. */
     const size_t indices[] = {REDUCE_SEGMENTS, SCAN_SEGMENTS, on_cpu ? REDUCE_BANDS : REDUCE_SEGMENTS,

@@ -6,7 +6,8 @@ endif
 opencl_kernels = []
 foreach file : [
   'layout.h', 'common.cl', 'fold.cl', 'product.cl', 'conversion.cl',
-  'tile.cl', 'copy.cl', 'add.cl', 'segment.cl', 'reduce.cl', 'scan.cl', 'matmul.cl', 'matmul_direct.cl',
+  'tile.cl', 'copy.cl', 'add.cl', 'segment.cl', 'reduce.cl', 'segment_scan.cl', 'scan.cl',
+  'lookback.cl', 'matmul.cl', 'matmul_direct.cl',
   'vector_cpu.cl', 'tile_cpu.cl', 'copy_cpu.cl', 'add_cpu.cl', 'segment_cpu.cl', 'reduce_cpu.cl', 'scan_cpu.cl',
   'matmul_cpu.cl', 'convert_cpu.cl',
 ]
@@ -21,9 +22,10 @@ opencl_embedded = custom_target('opencl-kernels',
 
 opencl_sources = files(
   'add.c', 'build.c', 'compile.c', 'convert.c', 'copy.c', 'describe.c', 'device.c', 'directive.c', 'discover.c',
-  'driver.c', 'event.c', 'fold.c', 'headers.c', 'kernel.c', 'launch.c', 'log.c', 'matmul.c', 'matmul_cpu.c',
-  'matmul_gpu.c', 'memory.c', 'module.c', 'plan.c', 'plugin.c', 'probe.c', 'program.c', 'property.c',
-  'queue.c', 'reduce.c', 'run.c', 'scan.c', 'signature.c', 'signature_query.c', 'split.c', 'tiling.c',
+  'driver.c', 'event.c', 'fold.c', 'headers.c', 'kernel.c', 'launch.c', 'log.c', 'lookback.c', 'matmul.c',
+  'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'plan.c', 'plugin.c', 'probe.c', 'program.c',
+  'property.c', 'queue.c', 'reduce.c', 'run.c', 'scan.c', 'signature.c', 'signature_query.c', 'split.c',
+  'tiling.c',
 )
 
 plugins += {'opencl': {'sources': [opencl_sources, opencl_embedded], 'dependencies': threads}}

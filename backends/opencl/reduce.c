@@ -14,8 +14,6 @@ static weft_status rows_reduce(const weft_call *call, const fold_kernels *kernel
 }
 
 weft_status reduce_run(const weft_call *call, const weft_reduce_task *task) {
-    fold_kernels kernels;
-    weft_status status = fold_kernels_get(call->device, task->dtype, task->op, &kernels);
     fold_task rows = {
         .element_bytes = host->dtype_size(task->dtype),
         .length = task->length,
@@ -23,5 +21,7 @@ weft_status reduce_run(const weft_call *call, const weft_reduce_task *task) {
         .in = task->in,
         .out = task->out,
     };
+    fold_kernels kernels;
+    weft_status status = fold_kernels_get(call->device, task->dtype, task->op, &rows, &kernels);
     return status ? status : rows_reduce(call, &kernels, rows);
 }

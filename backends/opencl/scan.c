@@ -2,17 +2,22 @@
 #include "backends/opencl/slots.h"
 
 /* Reduce, then scan: an exclusive scan of the segments' totals gives each segment its start. That reads the
- * input twice, but OpenCL does not promise that a group which waits for another will ever see it run. Only
- * the last launch writes the output, so a failure before it changes nothing. */
+ * input from memory twice, so it is for what lookback_scan leaves. Either way only the last launch writes the
+ * output, so a failure before it changes nothing. */
 static weft_status rows_scan(const weft_call *call, const fold_kernels *kernels, fold_task task) {
     scan_plan plan = scan_choose(&kernels->limits, &task);
     if (plan.segments.split.parts == 1)
         return segments_scan(call, kernels, &task, &plan.segments, &task.in);
 
+    bool done = false;
+    weft_status status = lookback_scan(call, kernels, &task, &plan.segments, &done);
+    if (status || done)
+        return status;
+
     fold_task starts = task;
     starts.exclusive = true;
     starts.length = (size_t)plan.totals.split.parts;
-    weft_status status = segments_total(call, kernels, &task, &plan.totals, &starts.in);
+    status = segments_total(call, kernels, &task, &plan.totals, &starts.in);
     starts.out = starts.in;
     if (!status)
         status = rows_scan(call, kernels, starts);
@@ -21,8 +26,6 @@ static weft_status rows_scan(const weft_call *call, const fold_kernels *kernels,
 }
 
 weft_status scan_run(const weft_call *call, const weft_scan_task *task) {
-    fold_kernels kernels;
-    weft_status status = fold_kernels_get(call->device, task->dtype, task->op, &kernels);
     fold_task rows = {
         .scans = true,
         .exclusive = task->kind == WEFT_EXCLUSIVE,
@@ -32,5 +35,7 @@ weft_status scan_run(const weft_call *call, const weft_scan_task *task) {
         .in = task->in,
         .out = task->out,
     };
+    fold_kernels kernels;
+    weft_status status = fold_kernels_get(call->device, task->dtype, task->op, &rows, &kernels);
     return status ? status : rows_scan(call, &kernels, rows);
 }

@@ -3,10 +3,15 @@
 enum {
     GPU_UNIT_ITEMS = 2048, /* work-items that keep a compute unit busy */
     GPU_ROUNDS = 16,       /* times that a launch fills the device, so that its ragged end is small */
+    GPU_SEGMENT_STEPS = 2, /* enough to repay starting a team and joining its lanes */
+    GPU_SHORT_ROW = 64,    /* up to these lengths, short steps are faster */
+    GPU_SHORT_COLUMN = 8,
 
     CPU_STEP = CPU_STEP_VECTORS * CPU_LANES,
     CPU_SHORT_ROW = 32,
     CPU_STREAM_ITEM_ELEMENTS = 4096,
+
+    STEP_TURNS = 16, /* the most that a step of a GPU's scan takes, with the loop inside it */
 
     MIN_SPAN = 256,     /* keeps the segments' totals under 1% of the input */
     MAX_STEPS = 1 << 20 /* keeps the second-order error of Kahan's summation well under an ulp */
@@ -20,8 +25,10 @@ static bool runs_across(const weft_axes *rows, const weft_operand *operand) {
 
 /* Rows stay whole if that gives `enough` parallel work, since cutting them costs a scan a second read.
  * Otherwise they are cut into spans of about `wanted` elements, in whole steps. */
-static void rows_cut(kernel_split *split, size_t step, bool enough, size_t wanted) {
-    size_t length = (size_t)split->length, longest = step * MAX_STEPS;
+static void rows_cut(kernel_split *split, const device_limits *limits, size_t step, bool enough,
+                     size_t wanted) {
+    size_t length = (size_t)split->length;
+    size_t longest = step * (limits->loop_turns ? limits->loop_turns / STEP_TURNS : MAX_STEPS);
     size_t span = enough && length <= longest ? length : round_up(size_max(wanted, MIN_SPAN), step);
     span = size_min(span, size_min(longest, length));
     split->span = (kernel_long)span;
@@ -33,7 +40,7 @@ static void split_for_cpu(split_plan *plan, const device_limits *limits, const f
     plan->across |= task->length < CPU_SHORT_ROW && line >= CPU_LANES;
     size_t band = plan->across ? size_min(line, CPU_BAND) : 1;
     size_t bands = task->rows.count / line * divide_up(line, band);
-    rows_cut(&plan->split, plan->across ? 1 : CPU_STEP, bands >= 4 * limits->compute_units,
+    rows_cut(&plan->split, limits, plan->across ? 1 : CPU_STEP, bands >= 4 * limits->compute_units,
              CPU_ITEM_ELEMENTS / band);
     /* Each work-item that streams ends by waiting for memory, so it must have much to write. */
     plan->split.streams = task->scans &&
@@ -43,11 +50,14 @@ static void split_for_cpu(split_plan *plan, const device_limits *limits, const f
 }
 
 static void split_for_gpu(split_plan *plan, const device_limits *limits, const fold_task *task) {
-    size_t bytes = task->element_bytes, items = FOLD_ITEM_ELEMENTS(bytes), rows = task->rows.count;
-    size_t item_local_bytes = SCAN_ITEM_SLOTS(bytes) * bytes,
+    size_t bytes = task->element_bytes, rows = task->rows.count;
+    size_t items = task->short_steps ? FOLD_SHORT_ITEM_ELEMENTS : FOLD_ITEM_ELEMENTS(bytes);
+    size_t item_local_bytes = SCAN_ITEM_SLOTS(items) * bytes,
            size = group_size_choose(limits, item_local_bytes);
 
     size_t lanes = size_max(divide_up(task->length, items), size_min(task->length / 4, GPU_SECTOR_LANES));
+    if (task->short_steps)
+        lanes = size_min(lanes, GPU_SECTOR_LANES);
     bool out_across = task->scans ? runs_across(&task->rows, &task->out) : plan->across;
     if (plan->across || out_across)
         lanes = plan->across == out_across ? 1 : size_min(lanes, GPU_SECTOR_LANES);
@@ -57,12 +67,21 @@ static void split_for_gpu(split_plan *plan, const device_limits *limits, const f
     size_t busy = limits->compute_units * GPU_UNIT_ITEMS, step = lanes * items;
     size_t parts = divide_up(GPU_ROUNDS * busy, rows * lanes);
     bool enough = rows * lanes >= (task->scans ? busy / 2 : GPU_ROUNDS * busy) || task->length <= 4 * step;
-    rows_cut(&plan->split, step, enough, task->length / parts);
+    /* No segment is lengthened so far that the launch would fill the device less than twice. */
+    size_t shortest = size_min(GPU_SEGMENT_STEPS * step, rows * lanes * task->length / (2 * busy));
+    rows_cut(&plan->split, limits, step, enough, size_max(task->length / parts, shortest));
     plan->grid = (launch_grid){
         .groups = divide_up(rows * (size_t)plan->split.parts, size / lanes),
         .group_size = size,
         .local_bytes = size * item_local_bytes,
     };
+}
+
+/* Short steps are one more program to build, which only many rows repay. */
+bool steps_are_short(const device_limits *limits, const fold_task *task) {
+    size_t longest = axis_closest(&task->rows, &task->in) < 0 ? GPU_SHORT_ROW : GPU_SHORT_COLUMN;
+    return !limits->cpu_kernels && task->length <= longest &&
+           task->rows.count >= limits->compute_units * GPU_UNIT_ITEMS;
 }
 
 split_plan split_choose(const device_limits *limits, fold_task *task) {
@@ -99,6 +118,21 @@ scan_plan scan_choose(const device_limits *limits, fold_task *task) {
     plan.totals.split.parts = (kernel_long)totals;
     plan.totals.grid.groups = rows * totals;
     return plan;
+}
+
+bool lookback_choose(const device_limits *limits, const fold_task *task, const split_plan *cut,
+                     split_plan *tiles) {
+    size_t span = FOLD_ITEM_ELEMENTS(task->element_bytes) * LOOKBACK_GROUP_SIZE * LOOKBACK_STEPS;
+    size_t parts = divide_up(task->length, span);
+    *tiles = *cut;
+    tiles->split.span = (kernel_long)span;
+    tiles->split.parts = (kernel_long)parts;
+    tiles->grid.groups = task->rows.count * parts;
+    bool in_place = task->in.memory == task->out.memory && task->in.offset == task->out.offset;
+    /* A group's loops are as long as the work that others have left undone. */
+    return !limits->loop_turns && cut->split.lane_bits == LOOKBACK_GROUP_BITS &&
+           parts >> (LOOKBACK_FAN_BITS * LOOKBACK_LEVELS) == 0 && task->in.col_stride == 1 &&
+           task->out.col_stride == 1 && !in_place;
 }
 
 weft_operand split_totals(const split_plan *plan, const weft_axes *rows) {

@@ -6,6 +6,7 @@
 
 typedef struct fold_task {
     bool scans, exclusive;
+    bool short_steps; /* as steps_are_short gave for the whole call */
     size_t element_bytes, length;
     weft_axes rows;
     weft_operand in, out;
@@ -16,6 +17,9 @@ typedef struct split_plan {
     kernel_split split; /* all but `flip` */
     bool across;        /* neighbouring lanes take neighbouring rows */
 } split_plan;
+
+/* Whether the task should have kernels that are built with SHORT_STEPS. */
+bool steps_are_short(const device_limits *limits, const fold_task *task);
 
 /* Reorders the task's rows to suit its input. Where it cuts them, parts is at most length / 128. */
 split_plan split_choose(const device_limits *limits, fold_task *task);
@@ -28,6 +32,10 @@ typedef struct scan_plan {
 
 /* As split_choose. */
 scan_plan scan_choose(const device_limits *limits, fold_task *task);
+
+/* The rows of `cut` in tiles, for lookback.cl. False if they do not suit it. */
+bool lookback_choose(const device_limits *limits, const fold_task *task, const split_plan *cut,
+                     split_plan *tiles);
 
 /* A dense operand with one element for each segment, and no memory yet. */
 weft_operand split_totals(const split_plan *plan, const weft_axes *rows);

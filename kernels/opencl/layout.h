@@ -40,7 +40,20 @@ typedef struct kernel_tiling {
 
 /* GPU: what one work-item takes in a step, and the local memory that a scan needs for it. */
 #define FOLD_ITEM_ELEMENTS(element_bytes) (64 / (element_bytes))
-#define SCAN_ITEM_SLOTS(element_bytes) (FOLD_ITEM_ELEMENTS(element_bytes) + 3)
+#define FOLD_SHORT_ITEM_ELEMENTS 4 /* with SHORT_STEPS, for rows that would leave most of a step empty */
+#define SCAN_ITEM_SLOTS(item_elements) ((item_elements) + 3)
+
+/* GPU: lookback.cl. The tiles of all the groups that run at once should fit in the device's cache. */
+#define LOOKBACK_STEPS 2 /* in a tile */
+#define LOOKBACK_GROUP_BITS 8
+#define LOOKBACK_GROUP_SIZE (1 << LOOKBACK_GROUP_BITS)
+#define LOOKBACK_FAN_BITS 6
+#define LOOKBACK_LEVELS (LOOKBACK_GROUP_SIZE >> LOOKBACK_FAN_BITS)
+
+/* Its board has room for this many nodes a row, each of this many 32-bit words. It holds every node's first
+ * word, then every node's second, and so on, col_stride apart. */
+#define LOOKBACK_NODES(tiles) (2 * (tiles))
+#define LOOKBACK_WORDS(element_bytes) ((element_bytes) / 2)
 
 #define CPU_LANES 16       /* CPU: the elements in a vector */
 #define CPU_STEP_VECTORS 4 /* CPU: what one step of a scan takes along a row */

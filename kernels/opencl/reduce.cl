@@ -6,19 +6,8 @@ kernel void reduce_segments(long first_group, kernel_axes axes, kernel_split spl
                             kernel_operand in_layout, global element *out, kernel_operand out_layout,
                             local element *totals) {
     segment mine = segment_find(first_group, &axes, &split);
-    long at = segment_at(&mine, &in_layout, &axes), stride = mine.lanes * in_layout.col_stride;
-
-    running sum;
-    running_start(&sum, IDENTITY);
-    for (long done = 0; done < mine.length; done += mine.lanes * ITEMS, at += stride * ITEMS) {
-        element values[ITEMS];
-        step_load(values, in, at, stride, step_count(&mine, done, &split), split.flip);
-        items_scan(values);
-        running_add(&sum, values[ITEMS - 1]);
-    }
-
     uint id = get_local_id(0);
-    totals[id] = sum.total;
+    totals[id] = lane_total(&mine, in + segment_at(&mine, &in_layout, &axes), in_layout.col_stride, &split);
     for (uint distance = (1u << split.lane_bits) / 2; distance > 0; distance /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (mine.lane < distance)

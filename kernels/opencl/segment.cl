@@ -3,7 +3,11 @@
  * a team as large as the group suits long rows, a small one short rows, and a team of one the columns of a
  * matrix. The group's size is a power of two. */
 
+#ifdef SHORT_STEPS
+#define ITEMS FOLD_SHORT_ITEM_ELEMENTS
+#else
 #define ITEMS FOLD_ITEM_ELEMENTS(ELEMENT_BYTES)
+#endif
 
 typedef struct segment {
     uint lane, lanes;
@@ -11,14 +15,19 @@ typedef struct segment {
     long length; /* 0 for a team past the last segment, which must still reach every barrier */
 } segment;
 
+INLINE void segment_move(segment *mine, long part, const kernel_split *split) {
+    mine->part = part;
+    mine->start = part * split->span;
+    mine->length = part < split->parts ? long_min(split->span, split->length - mine->start) : 0;
+}
+
 INLINE segment segment_find(long first_group, const kernel_axes *axes, const kernel_split *split) {
     segment mine;
     mine.lanes = 1u << split->lane_bits;
     mine.lane = get_local_id(0) & (mine.lanes - 1);
-    mine.part = item_number(first_group) >> split->lane_bits;
-    mine.row = axes->count > 1 ? digit_take(&mine.part, axes->count) : 0;
-    mine.start = mine.part * split->span;
-    mine.length = mine.part < split->parts ? long_min(split->span, split->length - mine.start) : 0;
+    long team = item_number(first_group) >> split->lane_bits;
+    mine.row = axes->count > 1 ? digit_take(&team, axes->count) : 0;
+    segment_move(&mine, team, split);
     return mine;
 }
 
@@ -63,4 +72,19 @@ INLINE void items_scan(element *values) {
                 values[i] = combine(values[(i >> level << level) - 1], values[i]);
         }
     }
+}
+
+/* Of this lane's share of the segment. `in` is at its first element. */
+INLINE element lane_total(const segment *mine, global const element *in, long stride,
+                          const kernel_split *split) {
+    running sum;
+    running_start(&sum, IDENTITY);
+    stride *= mine->lanes;
+    for (long done = 0, at = 0; done < mine->length; done += mine->lanes * ITEMS, at += stride * ITEMS) {
+        element values[ITEMS];
+        step_load(values, in, at, stride, step_count(mine, done, split), split->flip);
+        items_scan(values);
+        running_add(&sum, values[ITEMS - 1]);
+    }
+    return sum.total;
 }

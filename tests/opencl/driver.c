@@ -3,6 +3,8 @@
 #include "tests/opencl/stand_in.h"
 #include "tests/opencl/unit.h"
 
+#include <stdlib.h>
+
 static const weft_backend *backend;
 static weft_call call;
 
@@ -54,6 +56,12 @@ static weft_status scan(weft_dtype dtype, weft_op op) {
     return backend->scan(&call, &(weft_scan_task){dtype, op, WEFT_INCLUSIVE, 1 << 20, once, dense, dense});
 }
 
+static weft_status scan_elsewhere(void) {
+    weft_scan_task task = {WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE, 1 << 20, once, dense, dense};
+    task.out.memory++;
+    return backend->scan(&call, &task);
+}
+
 static weft_status matmul(size_t side, size_t k) {
     weft_matmul_task task = {WEFT_F32, WEFT_F32, .alpha = 1, .m = side, .n = side, .k = k, .axes = once};
     task.a = task.b = task.c = dense;
@@ -92,6 +100,7 @@ static weft_status step_run(size_t step) {
     case 3: return scan(WEFT_I64, WEFT_MAX);
     case 4: return matmul(100, 4000);
     case 5: return event_use();
+    case 6: return scan_elsewhere();
     default: return backend->queue_finish(call.device, call.queue);
     }
 }
@@ -100,7 +109,7 @@ static weft_status step_run(size_t step) {
 static bool steps_survive(cl_device_type type, size_t failing_call) {
     driver_start(type);
     call_fail(failing_call, CL_OUT_OF_HOST_MEMORY);
-    for (size_t step = 0; step <= 6; step++) {
+    for (size_t step = 0; step <= 7; step++) {
         bool failed_before = stand_in.failed_function != NULL;
         weft_status status = step_run(step);
         if (stand_in.failed_function && !failed_before) {
@@ -171,11 +180,20 @@ static void signedness_and_min_or_max_share_a_build(void **state) {
     assert_int_equal(stand_in.builds, 1);
 }
 
+static void a_long_scan_looks_back_unless_it_is_in_place(void **state) {
+    (void)state;
+    assert_int_equal(scan(WEFT_F32, WEFT_SUM), WEFT_OK);
+    assert_string_equal(stand_in.last_kernel, "scan_segments");
+    assert_int_equal(scan_elsewhere(), WEFT_OK);
+    assert_string_equal(stand_in.last_kernel, "scan_tiles");
+}
+
 static void a_kernels_own_group_limit_is_kept(void **state) {
     (void)state;
     stand_in.kernel_group_size = 48;
     assert_int_equal(add(WEFT_F32, 1 << 20), WEFT_OK);
     assert_int_equal(scan(WEFT_F32, WEFT_SUM), WEFT_OK);
+    assert_int_equal(scan_elsewhere(), WEFT_OK);
     assert_int_equal(matmul(1024, 1024), WEFT_OK);
     assert_int_equal(stand_in.widest_group, 32);
 }
@@ -201,6 +219,32 @@ static void matmul_goes_on_without_scratch(void **state) {
     }
 }
 
+static void llvmpipe_start(void) {
+    stand_in.platforms[0] = (stand_in_platform){
+        "rusticl", .devices = {{"llvmpipe (LLVM 15)", .type = CL_DEVICE_TYPE_CPU, .lacks_vectors = true}}};
+    assert_int_equal(backend->discover(NULL), WEFT_OK);
+    call = (weft_call){0};
+}
+
+static void llvmpipe_refuses_what_its_loops_would_cut_short(void **state) {
+    (void)state;
+    backend = stand_in_start();
+    llvmpipe_start();
+    assert_int_equal(call_open(), WEFT_OK);
+    assert_int_equal(matmul(1, (size_t)1 << 31), WEFT_UNSUPPORTED);
+    assert_mentions(stand_in.message, "k is 2147483648");
+    stand_in.lacks_scratch = true;
+    assert_int_equal(matmul(1, 1 << 16), WEFT_OUT_OF_MEMORY);
+    assert_int_equal(stand_in.launches, 0);
+    call_close();
+
+    backend = stand_in_start();
+    setenv("WEFT_OPENCL_KERNELS", "cpu", 1);
+    llvmpipe_start();
+    assert_int_equal(call_open(), WEFT_UNSUPPORTED);
+    assert_mentions(stand_in.message, "set WEFT_OPENCL_KERNELS to gpu");
+}
+
 #define ON_GPU(test) cmocka_unit_test_setup_teardown(test, gpu_open, gpu_close)
 
 int main(void) {
@@ -210,9 +254,11 @@ int main(void) {
         ON_GPU(a_failed_build_gives_its_log),
         ON_GPU(only_a_fault_loses_the_device),
         ON_GPU(signedness_and_min_or_max_share_a_build),
+        ON_GPU(a_long_scan_looks_back_unless_it_is_in_place),
         ON_GPU(a_kernels_own_group_limit_is_kept),
         ON_GPU(a_huge_grid_takes_several_launches),
         cmocka_unit_test(matmul_goes_on_without_scratch),
+        cmocka_unit_test(llvmpipe_refuses_what_its_loops_would_cut_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,12 +124,27 @@ static void scan_and_reduce(void **state) {
         fold_check(s, WEFT_I64, WEFT_MAX, WEFT_EXCLUSIVE);
     }
     fold_check(&(shape){1, 66000, false, false}, WEFT_F32, WEFT_SUM, WEFT_EXCLUSIVE);
+    fold_check(&(shape){2, 17000, true, true}, WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE); /* cut, but not dense */
+}
+
+/* With so many rows, a GPU's kernels take short steps. */
+static void many_short_rows(void **state) {
+    (void)state;
+    const weft_device_info *info = weft_device_describe(device);
+    size_t rows = 2048 * (size_t)info->compute_units + 1;
+    fold_check(&(shape){rows, 9, false, false}, WEFT_F32, WEFT_SUM, WEFT_EXCLUSIVE);
+    fold_check(&(shape){rows, 5, true, true}, WEFT_I64, WEFT_MAX, WEFT_INCLUSIVE);
+    if (!info->is_gpu)
+        return;
+    fold_check(&(shape){rows, 2, false, true}, WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE);
+    fold_check(&(shape){rows, 33, false, false}, WEFT_I64, WEFT_MAX, WEFT_EXCLUSIVE);
+    fold_check(&(shape){rows, 64, false, false}, WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE);
 }
 
 static void product_check(weft_dtype dtype, size_t m, size_t n, size_t k, bool transposed, double beta) {
     matrix a = matrix_create(dtype, m, k, transposed), b = matrix_create(dtype, k, n, false);
     matrix c = matrix_create(dtype, m, n, false);
-    assert_ok(weft_gemm(queue, 2, a.view, b.view, beta, c.view, WEFT_PRECISION_IEEE));
+    assert_ok(weft_gemm(queue, 2, a.view, b.view, beta, c.view, WEFT_PRECISION_DEFAULT));
     for (size_t i = 0; i < m * n; i++) {
         double sum = 0;
         for (size_t j = 0; j < k; j++)
@@ -173,6 +188,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copy_and_add),
         cmocka_unit_test(scan_and_reduce),
+        cmocka_unit_test(many_short_rows),
         cmocka_unit_test(matmul),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

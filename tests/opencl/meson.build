@@ -42,6 +42,13 @@ foreach size : ['1', '5', '48']
   )
 endforeach
 
+opencl_order_test = executable('opencl-order', 'order.c',
+  include_directories: project_root,
+  link_with: opencl_parts,
+  dependencies: [cmocka, threads, weft_dep],
+)
+test('opencl-order', opencl_order_test, suite: 'opencl', kwargs: opencl_run)
+
 oclgrind = find_program('oclgrind', required: false)
 if not oclgrind.found()
   subdir_done()
@@ -62,7 +69,6 @@ foreach name, settings : {
   )
 endforeach
 
-# By subject, since Oclgrind cannot take calls from several threads.
 foreach shape : ['cpu', 'gpu']
   foreach subject : ['copy', 'convert', 'add', 'scan', 'reduce', 'matmul', 'gemm', 'half', 'cl-launch', 'expression-for',
     'expression-aggregate']

@@ -9,11 +9,12 @@ static const device_limits devices[] = {
     {.compute_units = 1, .group_size = 1, .local_bytes = 32 << 10},
     {.compute_units = 3, .group_size = 5, .local_bytes = 32 << 10},
     {.compute_units = 24, .group_size = 48, .local_bytes = 32 << 10},
+    {.compute_units = 8, .group_size = 32, .local_bytes = 32 << 10, .loop_turns = 65535},
     {.cpu_kernels = true, .compute_units = 1, .group_size = 4096},
     {.cpu_kernels = true, .compute_units = 2, .group_size = 4096},
     {.cpu_kernels = true, .compute_units = 96, .group_size = 1},
 };
-static const device_limits *const large_gpu = &devices[0], *const two_cores = &devices[6];
+static const device_limits *const large_gpu = &devices[0], *const two_cores = &devices[7];
 
 static const size_t row_counts[] = {1, 2, 7, 8, 100, 4097, 1 << 20};
 static const size_t lengths[] = {1, 3, 31, 256, 257, 4096, 100003, 1 << 28, ((size_t)1 << 32) + 1};
@@ -47,6 +48,10 @@ static void split_check(const device_limits *limits, const fold_task *task, cons
     assert_in_range(parts, 1, size_max(task->length / 128, 1));
     size_t lanes = (size_t)1 << plan->split.lane_bits;
     assert_in_range(lanes, 1, plan->grid.group_size);
+    /* A step of a scan has a loop over the bits of a lane's number. */
+    size_t steps = divide_up(span, lanes * FOLD_ITEM_ELEMENTS(task->element_bytes));
+    if (limits->loop_turns)
+        assert_in_range(steps * (2 + (size_t)plan->split.lane_bits), 1, limits->loop_turns);
     size_t teams = limits->cpu_kernels && plan->across ? divide_up(rows, CPU_BAND) : rows;
     assert_int_equal(plan->grid.groups, divide_up(teams * parts * lanes, plan->grid.group_size));
 }
@@ -66,10 +71,16 @@ static void for_each_shape(void (*check)(const device_limits *, size_t rows, siz
 static void fold_check(const device_limits *limits, size_t rows, size_t length, bool transposed) {
     for (size_t bytes = 4; bytes <= 8; bytes += 4) {
         fold_task task = fold_make(bytes, rows, length, transposed);
+        task.short_steps = steps_are_short(limits, &task);
         scan_plan scan = scan_choose(limits, &task);
         split_check(limits, &task, &scan.segments);
         assert_int_equal(scan.segments.split.span, scan.merged * scan.totals.split.span);
         assert_int_equal(scan.totals.split.parts, (scan.segments.split.parts - 1) * scan.merged + 1);
+
+        split_plan tiles;
+        task.out.memory = 1;
+        if (scan.segments.split.parts > 1 && lookback_choose(limits, &task, &scan.segments, &tiles))
+            split_check(limits, &task, &tiles);
 
         task.scans = false;
         split_plan reduce = split_choose(limits, &task);
