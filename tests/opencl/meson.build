@@ -49,6 +49,40 @@ opencl_order_test = executable('opencl-order', 'order.c',
 )
 test('opencl-order', opencl_order_test, suite: 'opencl', kwargs: opencl_run)
 
+# The rest run on two more drivers, where they are installed.
+if not cc.has_link_argument('-l:libOpenCL.so.1')
+  subdir_done()
+endif
+driver_bugs = executable('opencl-driver-bugs', 'driver_bugs.c', link_args: '-l:libOpenCL.so.1', dependencies: threads)
+
+fs = import('fs')
+# The loader reads every *.icd in the folder that it is given, and this one has no other.
+if fs.is_file('/etc/OpenCL/vendors/rusticl.icd')
+  rusticl_run = opencl_run + {
+    'suite': 'rusticl',
+    'depends': [plugin_targets, fs.copyfile('/etc/OpenCL/vendors/rusticl.icd')],
+    'env': {
+      'OCL_ICD_VENDORS': meson.current_build_dir() + '/',
+      'RUSTICL_ENABLE': 'llvmpipe',
+      'MESA_SHADER_CACHE_DIR': meson.current_build_dir() / 'mesa-cache',
+    },
+  }
+  test('rusticl-suite', suite,
+    args: ['opencl', '--size', 'tiny', '--required', suite_needs['opencl']],
+    priority: 2,
+    kwargs: rusticl_run,
+  )
+  test('rusticl-kernels', opencl_kernels_test, kwargs: rusticl_run)
+  test('rusticl-long-loops',
+    executable('opencl-long-loops', 'long_loops.c', include_directories: project_root, dependencies: [cmocka, weft_dep]),
+    kwargs: rusticl_run,
+  )
+  test('rusticl-bugs', driver_bugs,
+    args: ['22.3.', 'struct-index', 'percent', 'nan-to-int', 'fma-zero', 'long-loop'],
+    kwargs: rusticl_run,
+  )
+endif
+
 oclgrind = find_program('oclgrind', required: false)
 if not oclgrind.found()
   subdir_done()
@@ -80,3 +114,26 @@ foreach shape : ['cpu', 'gpu']
     )
   endforeach
 endforeach
+
+# An atomic on floats starts with a plain read, as its first guess, which the race detector would report.
+small_limits = {'WEFT_OPENCL_KERNELS': 'gpu', 'OCLGRIND_MAX_WGSIZE': '48', 'OCLGRIND_LOCAL_MEM_SIZE': '1024'}
+foreach name, settings : {'suite': ['--except', '1'], 'atomics': ['--only', '0']}
+  test('oclgrind-small-limits-' + name, under_oclgrind,
+    args: [oclgrind.full_path(), suite, 'opencl', '--size', 'tiny', settings[0], 'expression-body/*atomic'],
+    env: small_limits + {'OCLGRIND_DATA_RACES': settings[1]},
+    suite: 'oclgrind',
+    priority: 1,
+    kwargs: opencl_run,
+  )
+endforeach
+
+test('oclgrind-order', under_oclgrind,
+  args: [oclgrind.full_path(), opencl_order_test, '4'],
+  suite: 'oclgrind',
+  kwargs: opencl_run,
+)
+test('oclgrind-bugs', under_oclgrind,
+  args: [oclgrind.full_path(), driver_bugs, '21.10', 'printf-result', 'nan-to-int', 'round-up', 'threads'],
+  suite: 'oclgrind',
+  kwargs: opencl_run,
+)

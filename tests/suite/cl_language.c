@@ -1,4 +1,5 @@
 /* OpenCL C as a language: arguments by value, calls, printf and the work-item functions. */
+#include "quirk.h"
 #include "rerun.h"
 
 #include <fcntl.h>
@@ -84,17 +85,20 @@ static void printf_of_scalars_strings_and_vectors(void) {
         printed_by(user_kernel_in(embedded_print_cl, "report"), user_line(1, 1),
                    ARGS(weft_in(weft_host_vector(numbers, WEFT_I32, 4)), user_f32(1234.5F),
                         weft_value(&big, WEFT_I64), weft_out(weft_host_scalar(&status, WEFT_I32))));
-    EXPECT_THAT(status == 0, "printf returned %d, not 0", status);
-    CHECK_TEXT(text, "plain text, 100%\n"
-                     "-123456| 3520|1dc0  |w|000|-9876543210123\n"
-                     "1234.500|1.23e+03|0.5\n"
-                     "warp and   weft\n"
-                     "-123456,2,-3,40\n1234.50,-1234.50\n0xa,0xfa\n");
+    EXPECT_THAT(quirk_excuses("what printf returns") || status == 0, "printf returned %d, not 0", status);
+    const char *want = "plain text, 100%\n"
+                       "-123456| 3520|1dc0  |w|000|-9876543210123\n"
+                       "1234.500|1.23e+03|0.5\n"
+                       "warp and   weft\n"
+                       "-123456,2,-3,40\n1234.50,-1234.50\n0xa,0xfa\n";
+    if (quirk_excuses("printf of %%")) {
+        text += strcspn(text, "\n");
+        want += strcspn(want, "\n");
+    }
+    CHECK_TEXT(text, want);
 }
 
 static void printf_of_several_vectors(void) {
-    if (strcmp(suite.info->backend, "opencl") == 0 && strstr(suite.info->driver, "NVIDIA"))
-        check_skip("NVIDIA's OpenCL drops the text between two vectors");
     CHECK_TEXT(printed_by(user_kernel_in(embedded_print_cl, "list"), user_line(1, 1),
                           ARGS(user_u32(123456), user_f32(1234.5F))),
                "123456,2,-3,40|1234.50,-1234.50|0xa,0xfa\n");

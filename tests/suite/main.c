@@ -1,4 +1,5 @@
 /* The command line: chooses the device and the cases, and says how to repeat a failure. */
+#include "quirk.h"
 #include "tiled.h"
 #include "user.h"
 
@@ -13,10 +14,11 @@
 #define MAX_CASES 512
 
 static const char usage[] =
-    "usage: weft-suite SELECTOR [--seed N] [--size tiny|normal|large] [--only PATTERN] [--peer SELECTOR]\n"
-    "                  [--required] [--needs FEATURE,...] [--lacks-16-bit]\n"
+    "usage: weft-suite SELECTOR [--seed N] [--size tiny|normal|large] [--only PATTERN] [--except PATTERN]\n"
+    "                  [--peer SELECTOR] [--required] [--needs FEATURE,...] [--lacks-16-bit]\n"
     "  --size      tiny suits a simulator; large adds cases of many GiB\n"
     "  --only      the cases whose SUBJECT/NAME contains this shell pattern\n"
+    "  --except    but not those that contain this one\n"
     "  --peer      the other device, instead of cpu and the backend's next one\n"
     "  --required  fail, instead of exiting with 77, if there is no such device\n"
     "  --needs     fail, instead of skipping cases, without f64, opencl-c, cuda-c, ptx or expressions\n"
@@ -74,7 +76,7 @@ static const struct {
 };
 
 static struct {
-    const char *selector, *only, *peer;
+    const char *selector, *only, *except, *peer;
     uint64_t seed;
     uint32_t needs;
     bool required;
@@ -112,11 +114,15 @@ static bool parse_seed(const char *text) {
 }
 
 static bool parse(int argc, char **argv) {
-    static const struct option known[] = {
-        {"seed", required_argument, NULL, 'n'},   {"size", required_argument, NULL, 's'},
-        {"only", required_argument, NULL, 'o'},   {"peer", required_argument, NULL, 'p'},
-        {"required", no_argument, NULL, 'r'},     {"needs", required_argument, NULL, 'f'},
-        {"lacks-16-bit", no_argument, NULL, 'l'}, {0}};
+    static const struct option known[] = {{"seed", required_argument, NULL, 'n'},
+                                          {"size", required_argument, NULL, 's'},
+                                          {"only", required_argument, NULL, 'o'},
+                                          {"peer", required_argument, NULL, 'p'},
+                                          {"required", no_argument, NULL, 'r'},
+                                          {"needs", required_argument, NULL, 'f'},
+                                          {"lacks-16-bit", no_argument, NULL, 'l'},
+                                          {"except", required_argument, NULL, 'e'},
+                                          {0}};
     suite.size = SUITE_NORMAL;
     bool valid = true;
     for (int option; valid && (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -124,6 +130,7 @@ static bool parse(int argc, char **argv) {
         case 'n': valid = parse_seed(optarg); break;
         case 's': valid = parse_size(optarg); break;
         case 'o': options.only = optarg; break;
+        case 'e': options.except = optarg; break;
         case 'p': options.peer = optarg; break;
         case 'r': options.required = true; break;
         case 'f': valid = parse_needs(optarg); break;
@@ -135,10 +142,18 @@ static bool parse(int argc, char **argv) {
     return valid && optind == argc - 1;
 }
 
+static bool contains(const char *name, const char *part) {
+    char pattern[200];
+    snprintf(pattern, sizeof pattern, "*%s*", part);
+    return fnmatch(pattern, name, 0) == 0;
+}
+
+static bool is_wanted(const char *name) {
+    return contains(name, options.only) && !(options.except && contains(name, options.except));
+}
+
 static size_t choose_cases(void) {
     static char names[MAX_CASES][100];
-    char pattern[200];
-    snprintf(pattern, sizeof pattern, "*%s*", options.only);
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(subjects); i++) {
         for (const check_case *each = subjects[i].cases; each->name; each++) {
@@ -146,7 +161,7 @@ static size_t choose_cases(void) {
             snprintf(names[count], sizeof names[count], "%s/%s", subjects[i].name, each->name);
             chosen[count] = (check_case){names[count], each->run};
             chosen_features[count] = subjects[i].feature;
-            count += suite.size >= subjects[i].smallest && fnmatch(pattern, names[count], 0) == 0;
+            count += suite.size >= subjects[i].smallest && is_wanted(names[count]);
         }
     }
     return count;
@@ -181,12 +196,14 @@ static void open_peers(void) {
 static void run_case(const check_case *which) {
     uint32_t feature = chosen_features[which - chosen];
     user_need(feature);
+    quirk_begin(which->name);
     suite.language = (weft_language)feature;
     random_seed(options.seed, which->name);
     expect_take_failures();
     which->run();
     size_t failures = expect_take_failures();
     CHECK_THAT(failures == 0, "%zu of the case's checks failed", failures);
+    quirk_end();
 }
 
 static void after_case(const check_case *which, check_outcome outcome) {

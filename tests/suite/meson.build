@@ -17,7 +17,7 @@ suite = executable('weft-suite',
   'main.c', 'suite.c', suite_embedded,
   # What the cases are built from
   'arrange.c', 'input.c', 'job.c', 'product.c', 'rows.c', 'scene.c', 'tiled.c', 'verify.c',
-  'expect.c', 'folder.c', 'functions.c', 'user.c',
+  'expect.c', 'folder.c', 'functions.c', 'quirk.c', 'user.c',
   # The cases, by subject
   'accuracy.c', 'add.c', 'buffer.c', 'busy.c', 'convert.c', 'copy.c', 'device.c', 'gemm.c', 'half.c',
   'host.c', 'host_float.c', 'large.c', 'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'scan.c', 'split.c',
