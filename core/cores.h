@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,14 +52,27 @@ static inline size_t cores_of_group(const char *root, const char *group) {
     return cores;
 }
 
-static inline size_t cores_by_quota(void) {
-    char groups[4096] = "\n";
-    cores_append_file("/proc/self", "cgroup", groups, sizeof groups);
-    char *line = strstr(groups, "\n0::"), *group = line ? line + strlen("\n0::") : groups;
-    group[strcspn(group, "\n")] = '\0';
-    /* A version 1 container sees its own group at the root of the controller. */
-    size_t unified = cores_of_group("/sys/fs/cgroup", group), old = cores_of_group("/sys/fs/cgroup/cpu", "");
-    return unified < old ? unified : old;
+/* The tightest over the groups that the file `list` names, in lines of "number:controllers:group". Version 2
+ * has no controllers there, and version 1 mounts "cpu" in a folder of that name. */
+static inline size_t cores_by_quota(const char *list, const char *root) {
+    size_t cores = SIZE_MAX;
+    char old_root[PATH_MAX], line[PATH_MAX];
+    FILE *file = snprintf(old_root, sizeof old_root, "%s/cpu", root) < PATH_MAX ? fopen(list, "re") : NULL;
+    if (!file)
+        return cores;
+    while (fgets(line, sizeof line, file)) {
+        char *before = strchr(line, ':'), *after = before ? strchr(before + 1, ':') : NULL;
+        if (!after)
+            continue;
+        line[strcspn(line, "\n")] = '\0';
+        *before = *after = ',';
+        bool is_old = memmem(before, (size_t)(after + 1 - before), ",cpu,", strlen(",cpu,"));
+        size_t allowed =
+            is_old || after == before + 1 ? cores_of_group(is_old ? old_root : root, after + 1) : SIZE_MAX;
+        cores = allowed < cores ? allowed : cores;
+    }
+    fclose(file);
+    return cores;
 }
 
 #endif

@@ -10,7 +10,7 @@ enum { STACK_BYTES = 1 << 20 };
 static size_t quota;
 
 static void read_quota(void) {
-    quota = cores_by_quota();
+    quota = cores_by_quota("/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
 size_t os_cores(void) {

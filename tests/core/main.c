@@ -24,6 +24,7 @@ static const struct {
     {"source", source_cases},     {"cache", cache_cases},
     {"launch", launch_cases},     {"expression", expression_cases},
     {"fuzz", fuzz_cases},         {"staging", staging_cases},
+    {"cores", cores_cases},
 };
 
 static char folder[PATH_MAX];

@@ -26,6 +26,6 @@ const weft_backend_info *scenario_backend(const char *name);
 extern const check_case view_cases[], widen_cases[], overlap_cases[], blocking_cases[], pool_cases[],
     reuse_cases[], fault_cases[], process_cases[], selector_cases[], discovery_cases[], plugin_cases[],
     error_cases[], source_cases[], cache_cases[], launch_cases[], expression_cases[], fuzz_cases[],
-    staging_cases[];
+    staging_cases[], cores_cases[];
 
 #endif
