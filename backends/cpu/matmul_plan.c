@@ -4,6 +4,7 @@
 
 enum {
     SLAB_DEPTH = 256, /* of k, for each pass over c */
+    SLAB_SLACK = 64,  /* so little of k is shared among the passes, and gets none of its own */
     THIN_DEPTH = 16,  /* rows of b that the prefetchers can follow at once */
     DOT_MOST_ROWS = 4,
     DOT_LEAST_DEPTH = 32,
@@ -49,10 +50,11 @@ static void matmul_choose_method(matmul_plan *plan) {
             (double)task->k * (double)stride_size(task->b.row_stride) * (double)size <= SMALL_B_BYTES;
         plan->b_in_place = task->b.col_stride == 1 && (small || task->m <= 3 * (size_t)MATMUL_TILE_ROWS);
         bool thin = plan->b_in_place && !small && task->n > kernels->matmul_tile_cols;
-        size_t most = thin ? THIN_DEPTH : SLAB_DEPTH;
+        size_t most = thin ? THIN_DEPTH : SLAB_DEPTH, slack = thin ? 0 : SLAB_SLACK;
         plan->depth = plan->part_depth;
-        if (plan->depth > most)
-            plan->depth = size_round_up(size_divide_up(plan->depth, size_divide_up(plan->depth, most)), 16);
+        if (plan->depth > most + slack)
+            plan->depth =
+                size_round_up(size_divide_up(plan->depth, size_divide_up(plan->depth - slack, most)), 16);
     }
 }
 

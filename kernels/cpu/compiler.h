@@ -8,7 +8,7 @@
 #define OUTLINE static __attribute__((noinline))
 
 /* UNROLL is for loops of a constant count, whose arrays should live in registers. */
-#define UNROLL_TWICE _Pragma("GCC unroll 2")
+#define UNROLL_FOUR_TIMES _Pragma("GCC unroll 4")
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")
 #define NO_UNROLL _Pragma("clang loop unroll(disable) vectorize(disable)")

@@ -46,7 +46,7 @@ OUTLINE void tile_finish_ragged(const tile *shared, vector sums[MATMUL_TILE_ROWS
 INLINE void tile_steps(size_t rows, size_t vectors, vector sums[MATMUL_TILE_ROWS][TILE_VECTORS],
                        const element *a[MATMUL_TILE_ROWS], plane b, size_t step, size_t end) {
     uintptr_t b_at = (uintptr_t)element_at(b, step, 0), b_step = (uintptr_t)b.row_stride * sizeof(element);
-    UNROLL_TWICE for (; step < end; step++, b_at += b_step) {
+    UNROLL_FOUR_TIMES for (; step < end; step++, b_at += b_step) {
         vector b_row[TILE_VECTORS];
         UNROLL for (size_t j = 0; j < vectors; j++) b_row[j] = vector_load((const element *)b_at + j * LANES);
         UNROLL for (size_t i = 0; i < rows; i++) {
