@@ -59,18 +59,50 @@ size_t machine_quota_cores(const char *root, const char *group) {
     }
 }
 
+size_t machine_group_cores(const char *list, const char *root) {
+    FILE *file = fopen(list, "re");
+    if (!file)
+        return SIZE_MAX;
+    size_t cores = SIZE_MAX;
+    /* Each line is "number:controllers:group". Version 2 names no controller, and version 1 mounts each in a
+     * folder of its name. A container may see its own group at the root, where the walk upwards ends. */
+    char line[PATH_MAX], folder[PATH_MAX];
+    while (fgets(line, sizeof line, file)) {
+        char *group = line;
+        strsep(&group, ":");
+        char *controllers = strsep(&group, ":");
+        if (!group)
+            continue;
+        group[strcspn(group, "\n")] = '\0';
+        for (const char *name; (name = strsep(&controllers, ","));)
+            if ((!*name || strcmp(name, "cpu") == 0) &&
+                snprintf(folder, sizeof folder, "%s/%s", root, name) < (int)sizeof folder)
+                cores = size_min(cores, machine_quota_cores(folder, group));
+    }
+    fclose(file);
+    return cores;
+}
+
+/* sched_getaffinity fails if the kernel's mask is the larger, and one cpu_set_t holds only 1024 cores. */
+typedef cpu_set_t core_mask[8];
+
 size_t machine_cores(void) {
-    /* The call fails if the kernel's mask is the larger, and one cpu_set_t holds only 1024 cores. */
-    cpu_set_t allowed[8];
+    core_mask allowed;
     long cores = sched_getaffinity(0, sizeof allowed, allowed) == 0 ? CPU_COUNT_S(sizeof allowed, allowed)
                                                                     : sysconf(_SC_NPROCESSORS_ONLN);
+    return size_min(cores > 0 ? (size_t)cores : 1,
+                    machine_group_cores("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
 
-    char group[1024] = "";
-    line_find("/proc/self/cgroup", "0::", group, sizeof group);
-    /* A version 1 container sees its own group at the root of the controller. */
-    size_t quota =
-        size_min(machine_quota_cores("/sys/fs/cgroup", group), machine_quota_cores("/sys/fs/cgroup/cpu", ""));
-    return size_min(cores > 0 ? (size_t)cores : 1, quota);
+void machine_leave_core(size_t least) {
+    core_mask allowed, others;
+    if (sched_getaffinity(0, sizeof allowed, allowed) != 0 ||
+        (size_t)CPU_COUNT_S(sizeof allowed, allowed) < least)
+        return;
+    memcpy(others, allowed, sizeof others);
+    CPU_CLR_S(sched_getcpu(), sizeof others, others);
+    if (sched_setaffinity(0, sizeof others, others) == 0)
+        sched_setaffinity(0, sizeof allowed, allowed);
 }
 
 #ifdef _SC_LEVEL2_CACHE_SIZE

@@ -12,6 +12,13 @@ size_t machine_cores(void);
  * ancestors; SIZE_MAX if there is none. */
 size_t machine_quota_cores(const char *root, const char *group);
 
+/* The same for the groups that the file `list` names, in the form of /proc/self/cgroup. */
+size_t machine_group_cores(const char *list, const char *root);
+
+/* Moves this thread to another of its cores, if it has at least `least`, and leaves its affinity as it was.
+ */
+void machine_leave_core(size_t least);
+
 size_t machine_core_cache_bytes(void);
 size_t machine_shared_cache_bytes(void);
 uint64_t machine_memory_bytes(void);

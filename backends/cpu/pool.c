@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 
 #include "backends/cpu/float_mode.h"
+#include "backends/cpu/machine.h"
 #include "kernels/cpu/kernels.h"
 
 enum {
@@ -19,6 +21,7 @@ typedef struct job {
     void (*work)(void *context, size_t seat);
     void *context;
     size_t seats, seats_taken;
+    int core;              /* where its caller was */
     atomic_size_t helpers; /* workers that may still touch the job */
     struct job *next;
 } job;
@@ -100,6 +103,10 @@ static void *worker_main(void *unused) {
         taken->helpers++;
         pthread_mutex_unlock(&pool.lock);
 
+        /* While other cores have any task, however low its priority, Linux tends to wake a thread on its
+         * waker's core, and takes tens of milliseconds to part them. */
+        if (sched_getcpu() == taken->core)
+            machine_leave_core(taken->seats);
         taken->work(taken->context, seat);
 
         if (--taken->helpers == 0) {
@@ -129,6 +136,7 @@ static void workers_start(size_t wanted) {
 
 static void job_post(job *posted) {
     size_t helpers = posted->seats - 1;
+    posted->core = sched_getcpu();
     pthread_mutex_lock(&pool.lock);
     if (pool.workers < helpers)
         workers_start(helpers);

@@ -60,15 +60,36 @@ static void a_bad_thread_count_is_refused(void **state) {
 }
 
 static bool pinned_process_has_one_core(void) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    return sched_setaffinity(0, sizeof one, &one) == 0 && machine_cores() == 1;
+    return fixture_pin() && machine_cores() == 1;
 }
 
 static void cores_follow_the_affinity(void **state) {
     (void)state;
     assert_in_child(pinned_process_has_one_core);
+}
+
+/* The scheduler is free to move the thread back, but not every time. */
+static bool leaves_its_core_if_it_has_another(void) {
+    cpu_set_t before[8], after[8];
+    bool kept = sched_getaffinity(0, sizeof before, before) == 0;
+    int moves = 0;
+    for (int round = 0; round < 20; round++) {
+        int core = sched_getcpu();
+        machine_leave_core(2);
+        moves += sched_getcpu() != core;
+        kept &= sched_getaffinity(0, sizeof after, after) == 0 && CPU_EQUAL_S(sizeof after, after, before);
+    }
+    return kept && (moves > 0) == (CPU_COUNT_S(sizeof before, before) > 1);
+}
+
+static bool stays_when_pinned(void) {
+    return fixture_pin() && leaves_its_core_if_it_has_another();
+}
+
+static void leaving_a_core_keeps_the_affinity(void **state) {
+    (void)state;
+    assert_in_child(leaves_its_core_if_it_has_another);
+    assert_in_child(stays_when_pinned);
 }
 
 static void the_tightest_quota_counts(void **state) {
@@ -87,6 +108,16 @@ static void the_tightest_quota_counts(void **state) {
         {"old/cpu.cfs_period_us", "100000\n"},
         {"cpu.cfs_quota_us", "-1\n"},
         {"cpu.cfs_period_us", "100000\n"},
+        {"cpu", NULL},
+        {"cpu/cpu.cfs_quota_us", "600000\n"},
+        {"cpu/cpu.cfs_period_us", "100000\n"},
+        {"cpu/job", NULL},
+        {"cpu/job/cpu.cfs_quota_us", "100000\n"},
+        {"cpu/job/cpu.cfs_period_us", "50000\n"},
+        {"in-version-2", "0::/a/free\n"},
+        {"in-version-1", "5:cpuset:/a/tight\n4:cpuacct,cpu:/job\n0::/\n"},
+        {"in-container", "4:cpu,cpuacct:/docker/a:b\n"},
+        {"in-no-quota", "5:cpuset:/job\n3:cpuacct:/job\n\nnonsense\n0::/\n"},
     };
     char root[] = "quota-XXXXXX", path[128];
     assert_non_null(mkdtemp(root));
@@ -108,6 +139,19 @@ static void the_tightest_quota_counts(void **state) {
     assert_int_equal(machine_quota_cores(root, "/a/tight"), 1);
     assert_int_equal(machine_quota_cores(root, "/old"), 4);
 
+    const struct {
+        const char *list;
+        size_t cores;
+    } processes[] = {{"in-version-2", 3},
+                     {"in-version-1", 2},
+                     {"in-container", 6},
+                     {"in-no-quota", SIZE_MAX},
+                     {"missing", SIZE_MAX}};
+    for (size_t i = 0; i < COUNT(processes); i++) {
+        snprintf(path, sizeof path, "%s/%s", root, processes[i].list);
+        assert_int_equal(machine_group_cores(path, root), processes[i].cores);
+    }
+
     for (size_t i = COUNT(entries); i-- > 0;) {
         snprintf(path, sizeof path, "%s/%s", root, entries[i].name);
         remove(path);
@@ -119,7 +163,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tier_is_a_ceiling),       cmocka_unit_test(an_unknown_tier_is_refused),
         cmocka_unit_test(threads_can_be_set),        cmocka_unit_test(a_bad_thread_count_is_refused),
-        cmocka_unit_test(cores_follow_the_affinity), cmocka_unit_test(the_tightest_quota_counts),
+        cmocka_unit_test(cores_follow_the_affinity), cmocka_unit_test(leaving_a_core_keeps_the_affinity),
+        cmocka_unit_test(the_tightest_quota_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "tests/cpu/fixture.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,13 @@ weft_status fixture_discover(const char *tier_name, const char *threads) {
     variable_set("WEFT_CPU_THREADS", threads);
     fixture = (struct fixture){0};
     return weft_backend_entry(&core)->discover(NULL);
+}
+
+bool fixture_pin(void) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    return sched_setaffinity(0, sizeof one, &one) == 0;
 }
 
 uint32_t random_next(void) {

@@ -28,6 +28,9 @@ weft_status fixture_discover(const char *tier_name, const char *threads);
 /* Ends a slot call as the core would, and returns the scratch bytes that it took. */
 size_t fixture_release(void);
 
+/* Confines this thread to the core that it is on. */
+bool fixture_pin(void);
+
 uint32_t random_next(void);
 
 /* Runs `body` in a forked child, and fails the test unless it returns true in good time. */
