@@ -1,6 +1,7 @@
 #include "backends/cpu/device.h"
 #include "backends/cpu/grid.h"
 #include "backends/cpu/plugin.h"
+#include "kernels/cpu/stream.h"
 
 typedef struct add_plan {
     const kernel_set *kernels;
@@ -13,9 +14,15 @@ static bool plane_is_transposed(plane input) {
 
 /* Turns transposed inputs round in the L1 cache, so that the kernel sees dense rows. It is not inlined, so
  * that other calls do not pay for its stack. */
-static __attribute__((noinline)) void add_transposed(const kernel_set *kernels, add_block block) {
+static __attribute__((noinline)) void add_transposed(const kernel_set *kernels, add_block block, bool fetch) {
     _Alignas(CACHE_LINE_BYTES) char tiles[2][TRANSPOSE_TILE_BYTES];
     plane *inputs[2] = {&block.a, &block.b};
+    /* The tile's rows are too short for the hardware to fetch ahead. */
+    const plane *operands[] = {&block.a, &block.b, &block.out};
+    for (size_t i = 0; fetch && i < GRID_MAX_OPERANDS; i++)
+        for (size_t row = 0; operands[i]->col_stride == 1 && row < block.rows; row++)
+            run_prefetch(plane_from(*operands[i], row, 0, kernels->element_bytes).data, 0,
+                         block.cols * kernels->element_bytes);
     for (size_t i = 0; i < 2; i++) {
         if (plane_is_transposed(*inputs[i])) {
             plane tile = {tiles[i], (ptrdiff_t)block.cols, 1};
@@ -35,7 +42,7 @@ static void add_cell(const void *context, size_t index, size_t seat) {
                        part.planes[1], part.planes[2], plan->cells.stream};
     bool is_tile = part.rows > 1 && part.rows * part.cols * plan->cells.element_bytes <= TRANSPOSE_TILE_BYTES;
     if (is_tile && (plane_is_transposed(block.a) || plane_is_transposed(block.b)))
-        add_transposed(plan->kernels, block);
+        add_transposed(plan->kernels, block, plan->cells.fetch);
     else
         plan->kernels->add(&block);
 }

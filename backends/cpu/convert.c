@@ -48,7 +48,7 @@ static void convert_cell(const void *context, size_t index, size_t seat) {
     for (size_t row = 0; row < part.rows; row++)
         convert_dense(plan, plane_from(from, row, 0, plan->cells.operand_bytes[0]).data,
                       plane_from(to, row, 0, plan->cells.operand_bytes[1]).data, part.cols,
-                      plan->cells.stream);
+                      plan->cells.stream && part.cols * plan->cells.element_bytes >= STREAM_ROW_BYTES);
 }
 
 weft_status convert_run(const weft_call *call, const weft_convert_task *task) {

@@ -10,7 +10,7 @@ typedef struct device_settings {
     const tier *tier;
     size_t threads;      /* the most that one call uses, its caller included */
     size_t cache_bytes;  /* of one core's L2 */
-    size_t stream_bytes; /* an output this large would not stay in the caches, so it is written around them */
+    size_t stream_bytes; /* operands this large leave the caches, so the output is written around them */
 } device_settings;
 
 extern device_settings settings;

@@ -6,8 +6,8 @@
 enum {
     TINY_PLANE = 32, /* elements; finding such a plane would cost more than its work */
     FEWEST_COLUMNS = 4,
+    FEWEST_BAND_ROWS = 16,
     NARROW_CELL_BYTES = 8192, /* narrow cells may be walked once for each column, so they fit the L1 cache */
-    STREAM_ROW_BYTES = 4096   /* shorter rows would leave too many cache lines partly written */
 };
 
 static void grid_start(grid *out, size_t element_bytes, const weft_axes *axes, size_t operand_count,
@@ -79,7 +79,11 @@ static void grid_cut_elements(grid *out) {
         /* A square tile, or as much of one as a thin plane allows. */
         size_t area = TRANSPOSE_TILE_BYTES / element_bytes, side = element_bytes > 2 ? 64 : 128;
         size_t cols = size_min(out->cols, area / size_min(out->rows, area / side));
-        grid_cut(out, area / cols, cols);
+        /* A lone input needs no tile to be kept, so a cell can be a band of them, each fetching the next. */
+        size_t tiles = out->operand_count == 2 && out->rows >= FEWEST_BAND_ROWS
+                           ? GRID_SHARE_BYTES / TRANSPOSE_TILE_BYTES
+                           : 1;
+        grid_cut(out, area / cols, tiles * cols);
     } else if (out->cols * element_bytes < CACHE_LINE_BYTES) {
         grid_cut(out, NARROW_CELL_BYTES / (out->cols * element_bytes), out->cols);
     } else {
@@ -113,6 +117,11 @@ bool grid_is_column_like(const grid *whole, size_t operand) {
            stride_size(strides->row_stride) < stride_size(strides->col_stride);
 }
 
+bool grid_is_interleaved(const grid *whole, size_t operand) {
+    const weft_operand *strides = &whole->operands[operand];
+    return whole->rows > 1 && strides->row_stride == 1 && strides->col_stride == (ptrdiff_t)whole->rows;
+}
+
 /* The size of a dense operand, or SIZE_MAX if that overflows, as a broadcast one's can. */
 static size_t grid_bytes(const grid *whole) {
     size_t bytes = 0;
@@ -122,16 +131,25 @@ static size_t grid_bytes(const grid *whole) {
                : bytes;
 }
 
-static bool grid_streams(const grid *whole) {
+/* The bytes of all the operands that span the grid. */
+static double grid_footprint(const grid *whole) {
+    size_t element_bytes = 0;
+    for (size_t i = 0; i < whole->operand_count; i++) {
+        const weft_operand *operand = &whole->operands[i];
+        if (operand->col_stride && (operand->row_stride || whole->rows == 1))
+            element_bytes += whole->operand_bytes[i];
+    }
+    return (double)(whole->repeats.count * whole->rows) * (double)whole->cols * (double)element_bytes;
+}
+
+/* The output's lines are then in the cache already, so streaming them would gain nothing. */
+static bool grid_is_in_place(const grid *whole) {
     const weft_operand *out = &whole->operands[whole->operand_count - 1];
-    if (grid_bytes(whole) < settings.stream_bytes || whole->cols * whole->element_bytes < STREAM_ROW_BYTES)
-        return false;
-    /* In place, the lines are in the cache already. */
     const void *first = operand_plane(out, &whole->repeats, 0, whole->element_bytes).data;
     for (size_t i = 0; i + 1 < whole->operand_count; i++)
         if (operand_plane(&whole->operands[i], &whole->repeats, 0, whole->operand_bytes[i]).data == first)
-            return false;
-    return true;
+            return true;
+    return false;
 }
 
 void grid_cut(grid *whole, size_t cell_rows, size_t cell_cols) {
@@ -140,7 +158,9 @@ void grid_cut(grid *whole, size_t cell_rows, size_t cell_cols) {
     whole->cells_down = cell_rows < whole->rows ? size_divide_up(whole->rows, cell_rows) : 1;
     whole->cells_across = cell_cols < whole->cols ? size_divide_up(whole->cols, cell_cols) : 1;
     whole->cell_count = whole->repeats.count * whole->cells_down * whole->cells_across;
-    whole->stream = grid_streams(whole);
+    double footprint = grid_footprint(whole);
+    whole->fetch = footprint > (double)settings.cache_bytes;
+    whole->stream = footprint >= (double)settings.stream_bytes && !grid_is_in_place(whole);
 }
 
 void grid_cut_shares(grid *whole, size_t cell_cols) {

@@ -21,6 +21,7 @@ typedef struct grid {
     size_t rows, cols;
     size_t cell_rows, cell_cols;
     size_t cells_down, cells_across, cell_count;
+    bool fetch;  /* the operands cannot all be in one core's cache */
     bool stream; /* the output, if it has an element for each column, is best written around the caches */
 } grid;
 
@@ -45,6 +46,9 @@ void grid_of_rows(grid *out, size_t element_bytes, const weft_axes *axes, size_t
 /* Whether the operand's rows lie closer together than the elements of one row do, and are enough to fill much
  * of a vector. */
 bool grid_is_column_like(const grid *whole, size_t operand);
+
+/* Whether the operand has several rows, which take turns in one dense run. */
+bool grid_is_interleaved(const grid *whole, size_t operand);
 
 /* Cells will be at most this large. */
 void grid_cut(grid *whole, size_t cell_rows, size_t cell_cols);

@@ -17,7 +17,7 @@ cpu_elements = {
 }
 
 # The kernels rely on being inlined and specialised, so even a debug build optimises them. ASan would take
-# minutes over them at -O3, most of it spent tracking the scope of each inlined variable.
+# minutes over them at -O3, most of it spent tracking the scope and the place of each inlined variable.
 cpu_sanitized = get_option('b_sanitize').contains('address')
 cpu_kernel_build = {
   'override_options': ['optimization=' + (cpu_sanitized ? '1' : '3')],
@@ -25,11 +25,13 @@ cpu_kernel_build = {
   'gnu_symbol_visibility': 'hidden',
   'pic': true,
 }
-cpu_kernel_args = cpu_sanitized ? cc.get_supported_arguments('-fno-sanitize-address-use-after-scope') : []
+cpu_kernel_args = cpu_sanitized ? cc.get_supported_arguments('-fno-sanitize-address-use-after-scope', '-g1') : []
 # Their accuracy rests on each operation being done as it is written.
 cpu_kernel_args += ['-fno-fast-math', '-ffp-contract=off']
 
-cpu_kernels = []
+cpu_kernels = [
+  static_library('cpu_copy', '../../kernels/cpu/copy.c', c_args: cpu_kernel_args, kwargs: cpu_kernel_build),
+]
 foreach tier, flags : cpu_tiers
   foreach suffix, element : cpu_elements
     cpu_kernels += static_library('cpu_@0@_@1@'.format(tier, suffix), '../../kernels/cpu/kernels.c',
@@ -51,7 +53,7 @@ endforeach
 # All but the entry point, so that the unit tests can link it too.
 cpu_parts = static_library('cpu_parts',
   'add.c', 'convert.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'matmul_plan.c',
-  'memory.c', 'pool.c', 'reduce.c', 'scan.c', 'tier.c', '../../kernels/cpu/copy.c',
+  'memory.c', 'pool.c', 'reduce.c', 'scan.c', 'tier.c',
   include_directories: [public_headers, project_root],
   dependencies: [threads, libm],
   link_with: cpu_kernels,

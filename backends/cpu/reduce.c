@@ -18,7 +18,8 @@ static void reduce_cell(const void *context, size_t index, size_t seat) {
     (void)seat;
     const reduce_plan *plan = context;
     cell part = grid_cell(&plan->cells, index);
-    reduce_block block = {plan->op, part.rows, part.cols, part.planes[IN], part.planes[OUT]};
+    reduce_block block = {plan->op,        part.rows,        part.cols,
+                          part.planes[IN], part.planes[OUT], plan->cells.fetch};
     block.out.data = (char *)block.out.data + part.across * plan->piece_bytes;
     plan->kernel(&block);
 }
@@ -27,9 +28,10 @@ static void reduce_cell(const void *context, size_t index, size_t seat) {
 static weft_status reduce_grid(const weft_call *call, const kernel_set *kernels, reduce_plan *plan) {
     grid *cells = &plan->cells;
     size_t size = cells->element_bytes;
-    if (grid_is_column_like(cells, IN)) {
+    if (grid_is_column_like(cells, IN) || grid_is_interleaved(cells, IN)) {
         plan->kernel = kernels->reduce_columns;
-        grid_cut(cells, COLUMN_PANEL_BYTES / size, COLUMN_PIECE);
+        size_t share = GRID_SHARE_BYTES / size / size_min(cells->rows, COLUMN_PANEL_BYTES / size);
+        grid_cut(cells, COLUMN_PANEL_BYTES / size, size_max(COLUMN_PIECE, share));
     } else {
         plan->kernel = kernels->reduce_rows;
         grid_cut_shares(cells, GRID_SHARE_BYTES / size);

@@ -1,4 +1,4 @@
-/* Short rows, and rows that lie side by side, are scanned whole. A long row is cut into pieces of a fixed
+/* Rows that are short, many or side by side are scanned whole. Any other row is cut into pieces of a fixed
  * length, which threads take in order. A thread publishes its piece's total, adds up the totals before it,
  * and scans the piece from its cache while it fetches the next, so memory is read once. Every thread adds the
  * same totals in the same order, so the bits are the same for any number of threads. No wait can last: the
@@ -13,9 +13,10 @@
 
 enum { IN, OUT };
 enum {
-    PIECE_BYTES = 64 << 10, /* this piece and the next fit any L2 cache */
-    NARROWEST_PANEL_BYTES = 256,
-    PATIENCE_TURNS = 400 /* about as long as totalling a piece takes */
+    PIECE_BYTES = 64 << 10,       /* this piece and the next fit any L2 cache */
+    MANY_ROWS = 256,              /* these keep the threads busy without being cut */
+    NARROWEST_PANEL_BYTES = 1024, /* threads on narrower ones would fetch each other's cache lines */
+    PATIENCE_TURNS = 400          /* about as long as totalling a piece takes */
 };
 
 typedef struct piece_total {
@@ -41,6 +42,7 @@ static scan_block scan_block_of(const scan_plan *plan, const cell *part) {
         .length = part->cols,
         .in = part->planes[IN],
         .out = part->planes[OUT],
+        .fetch = plan->cells.fetch,
         .stream = plan->cells.stream,
     };
 }
@@ -56,7 +58,7 @@ static void scan_cell(const void *context, size_t index, size_t seat) {
 static any_element piece_reduce(const scan_plan *plan, const cell *piece) {
     _Alignas(uint64_t) any_element total = {{0}};
     plan->kernels->reduce_rows(
-        &(reduce_block){plan->task->op, 1, piece->cols, piece->planes[IN], {&total, 0, 0}});
+        &(reduce_block){plan->task->op, 1, piece->cols, piece->planes[IN], {&total, 0, 0}, false});
     return total;
 }
 
@@ -99,7 +101,9 @@ static void scan_pieces(void *context, size_t seat) {
         next = plan->next_piece++;
         scan_block block = scan_block_of(plan, &piece);
         block.carry = piece.across ? &carry : NULL;
-        block.ahead = next < cells->cell_count ? grid_cell(cells, next).planes[IN].data : NULL;
+        block.ahead = next < cells->cell_count && piece.planes[IN].col_stride == 1
+                          ? grid_cell(cells, next).planes[IN].data
+                          : NULL;
         plan->kernels->scan_rows(&block);
     }
 }
@@ -159,7 +163,7 @@ weft_status scan_run(const weft_call *call, const weft_scan_task *task) {
         scan_cut_panels(cells);
     } else {
         plan.kernel = plan.kernels->scan_rows;
-        if (task->length * size > PIECE_BYTES)
+        if (task->length * size > PIECE_BYTES && task->axes.count < MANY_ROWS)
             grid_cut(cells, 1, PIECE_BYTES / size);
         else
             grid_cut_shares(cells, task->length);

@@ -1,7 +1,9 @@
 /* Compiled once for each tier and element type, into the table that KERNEL_SET names. */
 #include "kernels/cpu/add.h"
 #include "kernels/cpu/reduce.h"
+#include "kernels/cpu/reduce_columns.h"
 #include "kernels/cpu/scan.h"
+#include "kernels/cpu/scan_columns.h"
 #if ELEMENT_IS_FLOAT
 #include "kernels/cpu/matmul.h"
 #include "kernels/cpu/matmul_direct.h"

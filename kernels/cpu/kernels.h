@@ -8,7 +8,8 @@
 enum {
     CACHE_LINE_BYTES = 64,
     TRANSPOSE_TILE_BYTES = 16384, /* what a transposition holds in the L1 cache at once */
-    COLUMN_PANEL_BYTES = 4096,    /* the most rows, as bytes, that a *_columns kernel takes */
+    STREAM_ROW_BYTES = 4096,   /* a shorter run, streamed alone, leaves too many cache lines partly written */
+    COLUMN_PANEL_BYTES = 4096, /* the most rows, as bytes, that a *_columns kernel takes */
     MATMUL_TILE_ROWS = 6,
     MATMUL_PACKED_ROWS = 8 * MATMUL_TILE_ROWS
 };
@@ -27,6 +28,11 @@ static inline plane plane_from(plane whole, size_t row, size_t col, size_t eleme
 
 static inline plane plane_transpose(plane whole) {
     return (plane){whole.data, whole.col_stride, whole.row_stride};
+}
+
+/* Whether a block's elements lie end to end, row after row. */
+static inline bool plane_is_one_run(plane block, size_t rows, size_t cols) {
+    return block.col_stride == 1 && (rows == 1 || block.row_stride == (ptrdiff_t)cols);
 }
 
 static inline size_t size_min(size_t a, size_t b) {
@@ -60,6 +66,7 @@ typedef struct reduce_block {
     weft_op op;
     size_t rows, length;
     plane in, out;
+    bool fetch; /* `in` is not likely to be in the cache */
 } reduce_block;
 
 /* Room for one element of any type. */
@@ -77,10 +84,11 @@ typedef struct scan_block {
     weft_scan_kind kind;
     size_t rows, length;
     plane in, out;
+    bool fetch;  /* `in` is not likely to be in the cache */
+    bool stream; /* out may be written around the caches */
     /* For scan_rows alone: */
     const scan_carry *carry; /* of what comes before the block in its one row, or NULL */
     const void *ahead;       /* a dense row of `length` to fetch into the cache meanwhile, or NULL */
-    bool stream;             /* out may be written around the caches */
 } scan_block;
 
 typedef struct matmul_block {
@@ -107,7 +115,7 @@ typedef struct kernel_set {
     void (*add)(const add_block *block);
 
     /* *_rows put neighbouring elements of a row in one vector, and *_columns neighbouring rows. Either
-     * way a row's result does not depend on which other rows share its block. */
+     * way the values of other rows change no row's result, and in a scan nor does their number. */
     void (*reduce_rows)(const reduce_block *block);
     void (*reduce_columns)(const reduce_block *block);
     void (*scan_rows)(const scan_block *block);

@@ -1,7 +1,6 @@
-/* Reduction of rows. Along a row it is a binary tree of vectors: leaves of REDUCE_LEAF vectors go onto a
- * stack on which equal subtrees merge, as a binary counter carries. So a sum's error grows as log n, with
- * no compensation to spoil an Inf. Across rows, each lane keeps a tally of its own row. Either order
- * follows from an element's index alone, never from its address. */
+/* Reduction along rows, by a binary tree of vectors: leaves of REDUCE_LEAF vectors go onto a stack on which
+ * equal subtrees merge, as a binary counter carries. So a sum's error grows as log n, with no compensation
+ * to spoil an Inf. The order follows from an element's index and the layout, never from its address. */
 #ifndef KERNELS_CPU_REDUCE_H
 #define KERNELS_CPU_REDUCE_H
 
@@ -19,83 +18,122 @@ INLINE vector reduce_leaf(weft_op op, const element *in, ptrdiff_t stride, size_
     return vector_combine(op, vector_combine(op, parts[0], parts[1]), vector_combine(op, parts[2], parts[3]));
 }
 
-INLINE element reduce_row(weft_op op, const element *in, ptrdiff_t stride, size_t length) {
-    vector stack[64], neutral = vector_neutral(op);
+/* Fetches each stretch from a little past `at`. Past their ends come those of what follows the row. */
+INLINE void reduce_fetch(const element *in, size_t gap, size_t at) {
+    at += STREAM_AHEAD_BYTES / sizeof(element);
+    if (at >= gap)
+        at += (REDUCE_LEAF - 1) * gap;
+    UNROLL for (size_t i = 0; i < REDUCE_LEAF; i++)
+        line_prefetch_near(in, (ptrdiff_t)((at + i * gap) * sizeof(element)));
+}
+
+/* A long row is read as REDUCE_LEAF stretches abreast, which keeps more of it on its way from memory. */
+INLINE bool reduce_is_abreast(size_t length) {
+    return length * sizeof(element) >= REDUCE_LEAF * PAGE_BYTES / 2;
+}
+
+/* What is too short for a leaf, as one vector. */
+INLINE vector reduce_rest(weft_op op, const element *in, ptrdiff_t stride, size_t count) {
+    vector neutral = vector_neutral(op), total = neutral;
+    size_t at = 0;
+    NO_UNROLL for (; count - at >= LANES; at += LANES) total =
+        vector_combine(op, total, vector_gather(in + (ptrdiff_t)at * stride, stride, LANES, neutral));
+    if (at < count)
+        total = vector_combine(op, total,
+                               vector_gather(in + (ptrdiff_t)at * stride, stride, count - at, neutral));
+    return total;
+}
+
+/* `ahead` is NULL unless the row is dense and worth fetching. */
+INLINE element reduce_row(weft_op op, const element *in, ptrdiff_t stride, size_t length, lookahead *ahead) {
+    vector stack[64];
     size_t leaves = length / (REDUCE_LEAF * LANES), at = leaves * REDUCE_LEAF * LANES, height = 0;
-    /* A long row is read as REDUCE_LEAF stretches abreast, which keeps more of it on its way from memory. */
-    bool abreast = leaves * sizeof(vector) >= PAGE_BYTES / 2;
+    bool abreast = reduce_is_abreast(length);
     size_t gap = abreast ? leaves * LANES : LANES, step = abreast ? LANES : REDUCE_LEAF * LANES;
     for (size_t leaf = 0; leaf < leaves; leaf++) {
+        if (ahead && !abreast)
+            lookahead_pass(ahead, REDUCE_LEAF * sizeof(vector));
+        else if (ahead && leaf * LANES % LINE_ELEMENTS == 0)
+            reduce_fetch(in, gap, leaf * LANES);
         vector subtree = reduce_leaf(op, in + (ptrdiff_t)(leaf * step) * stride, stride, gap);
         for (size_t carries = leaf; height && carries % 2; carries /= 2)
             subtree = vector_combine(op, stack[--height], subtree);
         stack[height++] = subtree;
     }
 
-    vector total = neutral;
-    for (; length - at >= LANES; at += LANES)
-        total = vector_combine(op, total, vector_gather(in + (ptrdiff_t)at * stride, stride, LANES, neutral));
-    if (at < length)
-        total = vector_combine(op, total,
-                               vector_gather(in + (ptrdiff_t)at * stride, stride, length - at, neutral));
+    if (ahead)
+        lookahead_pass(ahead, (length - at) * sizeof(element));
+    vector total = reduce_rest(op, in + (ptrdiff_t)at * stride, stride, length - at);
     while (height)
         total = vector_combine(op, stack[--height], total);
     return vector_total(op, total);
 }
 
+#define LANE_PAIRED(lane, second) (2 * (lane) + (second))
+
+/* Combines neighbouring lanes until `count` vectors have become one. That is a power of two. */
+INLINE vector reduce_pairs(weft_op op, vector parts[LANES], size_t count) {
+    for (; count > 1; count /= 2)
+        for (size_t i = 0; i < count / 2; i++)
+            parts[i] = vector_combine(op, VECTOR_SHUFFLE(parts[2 * i], parts[2 * i + 1], LANE_PAIRED, 0),
+                                      VECTOR_SHUFFLE(parts[2 * i], parts[2 * i + 1], LANE_PAIRED, 1));
+    return parts[0];
+}
+
+/* Dense rows of up to two vectors, LANES at a time, so that they share the steps across the lanes. */
+INLINE void reduce_narrow_rows(weft_op op, const reduce_block *block, lookahead ahead) {
+    size_t length = block->length;
+    bool packed = rows_share_vectors(block->in, length);
+    for (size_t row = 0; row < block->rows; row += LANES) {
+        size_t rows = size_min(LANES, block->rows - row);
+        const element *in = element_at(block->in, row, 0);
+        vector parts[LANES], totals;
+        lookahead_pass(&ahead, rows * length * sizeof(element));
+        if (packed && rows == LANES) {
+            parts[0] = vector_load(in);
+            NO_UNROLL for (size_t i = 1; i < length; i++) parts[i] = vector_load(in + i * LANES);
+            totals = reduce_pairs(op, parts, length);
+        } else {
+            NO_UNROLL for (size_t i = 0; i < LANES; i++) parts[i] =
+                reduce_rest(op, in + (ptrdiff_t)size_min(i, rows - 1) * block->in.row_stride, 1, length);
+            totals = reduce_pairs(op, parts, LANES);
+        }
+        vector_scatter(element_at(block->out, row, 0), block->out.row_stride, rows, totals);
+    }
+}
+
 INLINE void reduce_rows_by(weft_op op, reduce_block block) {
-    if (block.length <= SHORT_ROW) {
+    bool dense = block.in.col_stride == 1;
+    lookahead ahead = {0};
+    if (block.fetch && !reduce_is_abreast(block.length))
+        ahead = lookahead_over(block.in, block.rows, block.length, sizeof(element));
+    if (dense && block.length <= 2 * LANES &&
+        (block.length > SHORT_ROW || rows_share_vectors(block.in, block.length))) {
+        reduce_narrow_rows(op, &block, ahead);
+    } else if (block.length <= SHORT_ROW) {
         for (size_t row = 0; row < block.rows; row++) {
             element total = *element_at(block.in, row, 0);
             for (size_t at = 1; at < block.length; at++)
                 total = element_combine(op, total, *element_at(block.in, row, at));
             *element_at(block.out, row, 0) = total;
         }
-    } else if (block.in.col_stride == 1) {
-        for (size_t row = 0; row < block.rows; row++) {
-            line_prefetch(element_at(block.in, row, 0), PAGE_BYTES);
-            *element_at(block.out, row, 0) = reduce_row(op, element_at(block.in, row, 0), 1, block.length);
-        }
+    } else if (dense && block.fetch) {
+        for (size_t row = 0; row < block.rows; row++)
+            *element_at(block.out, row, 0) =
+                reduce_row(op, element_at(block.in, row, 0), 1, block.length, &ahead);
+    } else if (dense) {
+        for (size_t row = 0; row < block.rows; row++)
+            *element_at(block.out, row, 0) =
+                reduce_row(op, element_at(block.in, row, 0), 1, block.length, NULL);
     } else {
         for (size_t row = 0; row < block.rows; row++)
             *element_at(block.out, row, 0) =
-                reduce_row(op, element_at(block.in, row, 0), block.in.col_stride, block.length);
+                reduce_row(op, element_at(block.in, row, 0), block.in.col_stride, block.length, NULL);
     }
 }
 
 static void reduce_rows(const reduce_block *block) {
     WITH_OP(block->op, reduce_rows_by, *block);
-}
-
-/* Takes `steps` elements of each of `rows` rows, which are at most one vector. */
-INLINE tally reduce_steps(weft_op op, tally total, plane in, size_t rows, size_t steps) {
-    NO_UNROLL for (size_t at = 0; at < steps; at++) total.low = vector_combine(
-        op, total.low, vector_gather(element_at(in, 0, at), in.row_stride, rows, vector_neutral(op)));
-    return tally_settle(op, total);
-}
-
-INLINE void reduce_columns_by(weft_op op, reduce_block block) {
-    tally totals[COLUMN_PANEL_BYTES / sizeof(vector)];
-    for (size_t at = 0; at < block.length; at += TALLY_TERMS) {
-        size_t steps = size_min(TALLY_TERMS, block.length - at);
-        for (size_t row = 0; row < block.rows; row += LANES) {
-            size_t rows = size_min(LANES, block.rows - row);
-            plane in = plane_from(block.in, row, at, sizeof(element));
-            tally total = at ? totals[row / LANES] : tally_start(op, vector_neutral(op));
-            if (rows == LANES && in.row_stride == 1)
-                total = reduce_steps(op, total, (plane){in.data, 1, in.col_stride}, LANES, steps);
-            else
-                total = reduce_steps(op, total, in, rows, steps);
-            totals[row / LANES] = total;
-            if (at + steps == block.length)
-                vector_scatter(element_at(block.out, row, 0), block.out.row_stride, rows,
-                               tally_read(op, total, total.low));
-        }
-    }
-}
-
-static void reduce_columns(const reduce_block *block) {
-    WITH_OP(block->op, reduce_columns_by, *block);
 }
 
 #endif

@@ -74,6 +74,12 @@ INLINE element *element_at(plane whole, size_t row, size_t col) {
     return plane_from(whole, row, col, sizeof(element)).data;
 }
 
+/* Whether a block's rows lie end to end, and a whole number of them fills a vector. */
+INLINE bool rows_share_vectors(plane block, size_t cols) {
+    return cols <= LANES && (cols & (cols - 1)) == 0 && block.col_stride == 1 &&
+           block.row_stride == (ptrdiff_t)cols;
+}
+
 /* ---- Memory. No address need be aligned, and nothing past `count` elements is touched. */
 
 INLINE vector vector_load(const element *from) {
@@ -131,16 +137,12 @@ INLINE void vector_scatter(element *to, ptrdiff_t stride, size_t count, vector v
     }
 }
 
-/* As chunk_stream, and with only its alignment. */
+/* As chunk_stream, and aligned to a vector. */
 INLINE void vector_stream(element *to, vector value) {
 #if VECTOR_BITS == 512
-    chunk_stream(to, (chunk)_mm512_castsi512_si128((__m512i)value));
-    chunk_stream((chunk *)to + 1, (chunk)_mm512_extracti32x4_epi32((__m512i)value, 1));
-    chunk_stream((chunk *)to + 2, (chunk)_mm512_extracti32x4_epi32((__m512i)value, 2));
-    chunk_stream((chunk *)to + 3, (chunk)_mm512_extracti32x4_epi32((__m512i)value, 3));
+    _mm512_stream_si512((void *)to, (__m512i)value);
 #elif VECTOR_BITS == 256
-    chunk_stream(to, (chunk)_mm256_castsi256_si128((__m256i)value));
-    chunk_stream((chunk *)to + 1, (chunk)_mm256_extracti128_si256((__m256i)value, 1));
+    _mm256_stream_si256((__m256i *)to, (__m256i)value);
 #else
     chunk_stream(to, (chunk)value);
 #endif
