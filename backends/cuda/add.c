@@ -32,6 +32,7 @@ weft_status add_submit(const weft_call *call, const weft_add_task *task) {
     }
     add_params strided = {launch_axes(&task->axes), launch_operand(&task->a, size),
                           launch_operand(&task->b, size), launch_operand(&task->out, size)};
+    grid.kernel.ptx = embedded_add_strided_sm_50_ptx;
     grid.kernel.stem = "add_strided";
     grid.blocks = divide_up(count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS);
     return launch_submit(call, &grid, &strided);

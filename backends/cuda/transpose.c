@@ -4,14 +4,11 @@
 
 enum {
     WORD_BYTES = 4,
-    AREA_MIN = 256,  /* of a matrix, for a tile to be worth its idle threads */
-    TILE_SHIFT = 13, /* of its words; one less for elements that are larger than WORD_BYTES */
+    AREA_MIN = 256, /* of a matrix, for a tile to be worth its idle threads */
     /* Of a tile's height in words: the usual one, and the most for a tile that takes whole columns. */
-    DOWN_SHIFT = 5,
-    WHOLE_DOWN_SHIFT = 7
+    USUAL_DOWN = 32,
+    WHOLE_DOWN_MAX = 128
 };
-
-_Static_assert(1 << TILE_SHIFT <= TRANSPOSE_THREADS_MAX * TRANSPOSE_ITEMS, "a block takes a tile");
 
 int transpose_axis(const copy_params *copy) {
     const int64_t *strides = copy->from.strides;
@@ -49,25 +46,32 @@ static unsigned pack_into_words(transpose_params *p, size_t size) {
     return (unsigned)factor;
 }
 
-/* Of the least power of two that is at least `count`. */
-static unsigned shift_to_cover(uint64_t count) {
-    return count > 1 ? 64 - (unsigned)__builtin_clzll(count - 1) : 0;
+/* The least power of two that is at least `count`. */
+static uint64_t power_to_cover(uint64_t count) {
+    return count > 1 ? UINT64_C(2) << (63 - __builtin_clzll(count - 1)) : 1;
 }
 
 /* A tile is wide, since a piece of a row that starts or ends inside a sector costs much more to write than
  * one of a column does to read. It is no larger than the matrix needs. Returns the block's threads. */
 static unsigned shape_tile(transpose_params *p, size_t size, unsigned per_word) {
-    unsigned both = TILE_SHIFT - (per_word == 4 ? 2 : per_word == 2 || size > WORD_BYTES ? 1 : 0);
-    unsigned down = shift_to_cover(p->rows / per_word), across = shift_to_cover(p->cols / per_word);
-    p->across_shift = (uint32_t)lesser(across, both - (down <= WHOLE_DOWN_SHIFT ? down : DOWN_SHIFT));
-    p->down_shift = (uint32_t)lesser(down, both - p->across_shift);
-    while (per_word << p->down_shift << p->across_shift < WARP * TRANSPOSE_ITEMS)
-        p->down_shift++;
+    unsigned items = TRANSPOSE_ITEMS(size * per_word);
+    /* Elements larger than a word take half a block, or their tile would not fit in shared memory. */
+    unsigned words = items * TRANSPOSE_THREADS_MAX / (size > WORD_BYTES ? 2 : 1);
+    uint64_t area = words / per_word; /* words down times words across */
+    uint64_t down = power_to_cover(p->rows / per_word), across = power_to_cover(p->cols / per_word);
+    uint64_t usual_down = size * per_word == 1 ? 2 * USUAL_DOWN : USUAL_DOWN;
+    across = lesser(across, area / (down <= WHOLE_DOWN_MAX ? down : usual_down));
+    down = lesser(down, area / across);
+    while (per_word * down * across < (uint64_t)WARP * items)
+        down *= 2;
+    p->down_shift = (uint32_t)__builtin_ctzll(down);
+    p->across_shift = (uint32_t)__builtin_ctzll(across);
 
     /* A warp writes one row or more at once, and its reads of them must fall in different banks. */
-    unsigned cols = per_word << p->across_shift, height = 1u << p->down_shift;
-    p->pitch = height + (height == 1 ? 0 : cols < WARP ? WARP / cols : 1);
-    return cols * height / TRANSPOSE_ITEMS;
+    uint64_t cols = per_word * across, in_a_bank = divide_up(WORD_BYTES, size * per_word);
+    uint64_t padding = down <= in_a_bank ? 0 : divide_up(WARP, cols) * in_a_bank;
+    p->pitch = (uint32_t)(down + padding);
+    return (unsigned)(cols * down / items);
 }
 
 weft_status transpose_submit(const weft_call *call, const copy_params *copy, size_t element_bytes, int axis) {

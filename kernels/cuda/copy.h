@@ -5,10 +5,12 @@
 #include "params.h"
 
 enum {
-    STRIDED_ITEMS = 4,    /* elements for each thread of a strided kernel */
-    TRANSPOSE_ITEMS = 16, /* words for each thread of a transposing one */
+    STRIDED_ITEMS = 4, /* elements for each thread of a strided kernel */
     TRANSPOSE_THREADS_MAX = 512
 };
+
+/* Words for each thread of a transposing kernel. Single bytes need more, to pay for the thread's start. */
+#define TRANSPOSE_ITEMS(word_bytes) ((word_bytes) == 1 ? 32u : 16u)
 
 typedef struct add_dense_params {
     uint64_t a, b, out, count;

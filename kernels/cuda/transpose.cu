@@ -3,30 +3,35 @@
  */
 #include "copy.cuh"
 
-/* A thread's items in a tile whose lines have 2^shift words. They lie a fixed step apart, and the lanes of a
- * warp are side by side along a line. */
+/* A thread's items in a tile whose lines have 2^shift words. They lie a fixed step apart, along a line or
+ * across the lines, and the lanes of a warp are side by side along a line. */
+template <unsigned ITEMS>
 struct Course {
     unsigned word, line, word_step = 0, line_step = 0;
+    unsigned count; /* of the first items, which lie inside the matrix */
 
-    DEVICE explicit Course(unsigned shift) {
+    DEVICE Course(unsigned shift, unsigned words, unsigned lines) {
         if (1u << shift <= blockDim.x) {
             line_step = blockDim.x >> shift;
         } else {
-            word_step = (1 << shift) / TRANSPOSE_ITEMS;
+            word_step = (1 << shift) / ITEMS;
             shift = __ffs(word_step) - 1;
         }
         word = threadIdx.x & ((1 << shift) - 1);
         line = threadIdx.x >> shift;
+        unsigned room = line_step ? lines - line : words - word;
+        count = word < words && line < lines ? ((room - 1) >> (__ffs(word_step | line_step) - 1)) + 1 : 0;
     }
 
-    /* Calls visit(item, word, line, address) for each, with lines `line_stride` words apart in memory. */
-    template <class Word, class Visit>
-    DEVICE void follow(Word *at, int64_t word_stride, int64_t line_stride, Visit visit) const {
-        at += word * word_stride + line * line_stride;
-        int64_t step = word_step * word_stride + line_step * line_stride;
-        asm("" : "+l"(step)); /* or the compiler multiplies afresh for each item */
+    /* Calls visit(item, word, line, place) for each, where `place` moves by these strides from `start`. */
+    template <class Place, class Stride, class Visit>
+    DEVICE void follow(Place start, Stride word_stride, Stride line_stride, Visit visit) const {
+        Place at = start + (word * word_stride + line * line_stride);
+        Stride step = word_step * word_stride + line_step * line_stride;
+        if constexpr (sizeof step == 8)
+            asm("" : "+l"(step)); /* or the compiler multiplies afresh for each item */
 #pragma unroll
-        for (unsigned i = 0; i < TRANSPOSE_ITEMS; i++, at += step)
+        for (unsigned i = 0; i < ITEMS; i++, at += step)
             visit(i, word + i * word_step, line + i * line_step, at);
     }
 };
@@ -35,9 +40,9 @@ struct Course {
  */
 template <class T, class Word>
 DEVICE void transpose(const transpose_params &p) {
-    constexpr unsigned K = sizeof(Word) / sizeof(T);
+    constexpr unsigned K = sizeof(Word) / sizeof(T), ITEMS = TRANSPOSE_ITEMS(sizeof(Word));
     extern __shared__ uint64_t shared[];
-    Word *tile = reinterpret_cast<Word *>(shared), *from, *to, words[TRANSPOSE_ITEMS] = {};
+    Word *tile = reinterpret_cast<Word *>(shared), *from, *to, words[ITEMS] = {};
     const kernel_operand &source = p.copy.from, &target = p.copy.to;
 
     const unsigned down = 1 << p.down_shift, across = 1 << p.across_shift;
@@ -50,23 +55,23 @@ DEVICE void transpose(const transpose_params &p) {
     from += top * source.row_stride + left * K * source.col_stride;
     to += top * K * target.row_stride + left * target.col_stride;
 
-    const Course reading(p.down_shift), writing(p.across_shift);
-    reading.follow(from, source.row_stride, source.col_stride,
-                   [&](int i, unsigned word, unsigned col, Word *at) {
-                       if (word < height && col < width * K)
-                           words[i] = *at;
-                   });
-    reading.follow(from, 0, 0, [&](int i, unsigned word, unsigned col, Word *) {
-        tile[(col % K * across + col / K) * p.pitch + word] = words[i];
+    const Course<ITEMS> reading(p.down_shift, height, width * K), writing(p.across_shift, width, height * K);
+    reading.follow(from, source.row_stride, source.col_stride, [&](int i, unsigned, unsigned, Word *at) {
+        if (i < reading.count)
+            words[i] = *at;
+    });
+    reading.follow(tile, 1u, p.pitch, [&](int i, unsigned word, unsigned col, Word *at) {
+        *(K == 1 ? at : tile + (col % K * across + col / K) * p.pitch + word) = words[i];
     });
     __syncthreads();
-    writing.follow(to, target.col_stride, target.row_stride, [&](int, unsigned word, unsigned row, Word *at) {
-        Word turned = 0;
+    writing.follow(reinterpret_cast<T *>(tile), p.pitch * K, 1u, [&](int i, unsigned, unsigned, T *at) {
+        words[i] = 0;
         for (unsigned j = 0; j < K; j++)
-            turned |= Word{reinterpret_cast<T *>(tile + (j * across + word) * p.pitch)[row]}
-                      << 8 * sizeof(T) * j;
-        if (word < width && row < height * K)
-            *at = turned;
+            words[i] |= Word{at[j * across * p.pitch * K]} << 8 * sizeof(T) * j;
+    });
+    writing.follow(to, target.col_stride, target.row_stride, [&](int i, unsigned, unsigned, Word *at) {
+        if (i < writing.count)
+            *at = words[i];
     });
 }
 
