@@ -101,16 +101,21 @@ static void expect(const char *call, weft_view view, const sequence *right) {
     CHECK_EQUAL(reduced(WEFT_SUM, view), sequence_sum(right, count));
 }
 
+/* `in` holds the first sequence. */
+static void scan_first(weft_view in, weft_view out) {
+    want.step = sequence_sum(&first, PERIOD);
+    for (size_t i = 0; i < PERIOD; i++)
+        want.values[i] = first.values[i] + (i ? want.values[i - 1] : 0);
+    CHECK_OK(weft_scan(suite.queue, WEFT_SUM, WEFT_INCLUSIVE, in, out));
+    expect("scan", out, &want);
+}
+
 static void fill_scan_and_reduce(size_t count) {
     require(1, count);
     weft_view x = create_random(&first, count);
     expect("broadcast copy", x, &first);
 
-    want.step = sequence_sum(&first, PERIOD);
-    for (size_t i = 0; i < PERIOD; i++)
-        want.values[i] = first.values[i] + (i ? want.values[i - 1] : 0);
-    CHECK_OK(weft_scan(suite.queue, WEFT_SUM, WEFT_INCLUSIVE, x, x));
-    expect("scan", x, &want);
+    scan_first(x, x);
 
     const uint32_t value = 0x01020305, peak = value + 1;
     want.step = 0;
@@ -158,6 +163,7 @@ static void add_and_copy(size_t count) {
         want.values[i] = sequence_at(&first, count - 1 - i);
     CHECK_OK(weft_copy(suite.queue, layout_reverse(x, 0), y));
     expect("reversed copy", y, &want);
+    scan_first(x, y); /* a scan that is not in place may take another way */
     destroy(x);
     destroy(y);
 }
