@@ -1,7 +1,7 @@
 #include <sched.h>
 #include <signal.h>
 
-#include "cores.h"
+#include "common/cores.h"
 #include "os.h"
 
 /* Small enough that libc keeps a whole team's stacks for the next one. */
@@ -10,7 +10,7 @@ enum { STACK_BYTES = 1 << 20 };
 static size_t quota;
 
 static void read_quota(void) {
-    quota = cores_by_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    quota = cores_by_quota();
 }
 
 size_t os_cores(void) {

@@ -1,13 +1,12 @@
 #include "backends/cpu/machine.h"
 
-#include <limits.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "common/cores.h"
 #include "kernels/cpu/kernels.h"
 
 /* Copies the rest of the file's first line that starts with `prefix`. */
@@ -27,71 +26,8 @@ static bool line_find(const char *path, const char *prefix, char *rest, size_t c
     return found;
 }
 
-/* The first or second number in a file of one line, or 0. */
-static long long group_number(const char *folder, const char *file, bool second) {
-    char path[PATH_MAX], text[64], *end = NULL;
-    if (snprintf(path, sizeof path, "%s/%s", folder, file) >= (int)sizeof path ||
-        !line_find(path, "", text, sizeof text))
-        return 0;
-    long long first = strtoll(text, &end, 10);
-    return second ? strtoll(end, NULL, 10) : first;
-}
-
-static size_t quota_cores(long long quota, long long period) {
-    return quota > 0 && period > 0 ? size_divide_up((size_t)quota, (size_t)period) : SIZE_MAX;
-}
-
-size_t machine_quota_cores(const char *root, const char *group) {
-    char folder[PATH_MAX];
-    if (snprintf(folder, sizeof folder, "%s%s", root, group) >= (int)sizeof folder)
-        return SIZE_MAX;
-    size_t cores = SIZE_MAX;
-    for (;;) {
-        size_t version_2 =
-            quota_cores(group_number(folder, "cpu.max", false), group_number(folder, "cpu.max", true));
-        size_t version_1 = quota_cores(group_number(folder, "cpu.cfs_quota_us", false),
-                                       group_number(folder, "cpu.cfs_period_us", false));
-        cores = size_min(cores, size_min(version_1, version_2));
-        char *slash = strrchr(folder + strlen(root), '/');
-        if (!slash)
-            return cores;
-        *slash = '\0';
-    }
-}
-
-size_t machine_group_cores(const char *list, const char *root) {
-    FILE *file = fopen(list, "re");
-    if (!file)
-        return SIZE_MAX;
-    size_t cores = SIZE_MAX;
-    /* Each line is "number:controllers:group". Version 2 names no controller, and version 1 mounts each in a
-     * folder of its name. A container may see its own group at the root, where the walk upwards ends. */
-    char line[PATH_MAX], folder[PATH_MAX];
-    while (fgets(line, sizeof line, file)) {
-        char *group = line;
-        strsep(&group, ":");
-        char *controllers = strsep(&group, ":");
-        if (!group)
-            continue;
-        group[strcspn(group, "\n")] = '\0';
-        for (const char *name; (name = strsep(&controllers, ","));)
-            if ((!*name || strcmp(name, "cpu") == 0) &&
-                snprintf(folder, sizeof folder, "%s/%s", root, name) < (int)sizeof folder)
-                cores = size_min(cores, machine_quota_cores(folder, group));
-    }
-    fclose(file);
-    return cores;
-}
-
-/* sched_getaffinity fails if the kernel's mask is the larger, and one cpu_set_t holds only 1024 cores. */
-typedef cpu_set_t core_mask[8];
-
 size_t machine_cores(void) {
-    core_mask allowed;
-    long cores = sched_getaffinity(0, sizeof allowed, allowed) == 0 ? CPU_COUNT_S(sizeof allowed, allowed)
-                                                                    : sysconf(_SC_NPROCESSORS_ONLN);
-    return size_min(cores > 0 ? (size_t)cores : 1,
-                    machine_group_cores("/proc/self/cgroup", "/sys/fs/cgroup"));
+    return size_min(cores_by_affinity(), cores_by_quota());
 }
 
 void machine_leave_core(size_t least) {

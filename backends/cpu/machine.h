@@ -8,13 +8,6 @@
 /* How many cores the process can keep busy, by its affinity and its CPU quota. At least 1. */
 size_t machine_cores(void);
 
-/* The tightest quota, in cores rounded up, of the control group `group` ("/a/b") under `root` and of its
- * ancestors; SIZE_MAX if there is none. */
-size_t machine_quota_cores(const char *root, const char *group);
-
-/* The same for the groups that the file `list` names, in the form of /proc/self/cgroup. */
-size_t machine_group_cores(const char *list, const char *root);
-
 /* Moves this thread to another of its cores, if it has at least `least`, and leaves its affinity as it was.
  */
 void machine_leave_core(size_t least);

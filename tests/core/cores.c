@@ -1,5 +1,5 @@
 /* Reading a CPU quota from control groups. */
-#include "../../core/cores.h"
+#include "../../common/cores.h"
 
 #include "scenario.h"
 
@@ -12,7 +12,7 @@ static void write_file(const char *path, const char *text) {
 
 static size_t cores_for(const char *list) {
     write_file("list", list);
-    return cores_by_quota("list", ".");
+    return cores_of_groups("list", ".");
 }
 
 static void the_tightest_quota_above_a_group_counts(void) {
@@ -30,7 +30,14 @@ static void the_tightest_quota_above_a_group_counts(void) {
     CHECK_EQUAL(cores_for("0::/a/tight/gone"), 1);
     CHECK_EQUAL(cores_for("3:cpuacct,cpu:/job\n2:memory:/a\n0::/\n"), 4);
     CHECK_EQUAL(cores_for("3:cpuset:/job\n2:cpu:/\nnonsense\n"), SIZE_MAX);
-    CHECK_EQUAL(cores_by_quota("missing", "."), SIZE_MAX);
+    CHECK_EQUAL(cores_for("5:cpuset:/job\n3:cpuacct:/job\n\n0::/missing\n"), SIZE_MAX);
+    CHECK_EQUAL(cores_of_groups("missing", "."), SIZE_MAX);
+
+    /* A container sees its own group at the root, under a name that is not there. */
+    write_file("cpu/cpu.cfs_quota_us", "600000\n");
+    write_file("cpu/job/cpu.cfs_period_us", "200000\n");
+    CHECK_EQUAL(cores_for("4:cpu,cpuacct:/docker/a:b\n"), 6);
+    CHECK_EQUAL(cores_for("5:cpuset:/a/tight\n4:cpuacct,cpu:/job\n0::/\n"), 2);
 }
 
 const check_case cores_cases[] = {

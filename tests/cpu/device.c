@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "backends/cpu/machine.h"
 #include "tests/cpu/fixture.h"
@@ -92,79 +91,11 @@ static void leaving_a_core_keeps_the_affinity(void **state) {
     assert_in_child(stays_when_pinned);
 }
 
-static void the_tightest_quota_counts(void **state) {
-    (void)state;
-    const struct {
-        const char *name, *text; /* a folder has no text */
-    } entries[] = {
-        {"a", NULL},
-        {"a/cpu.max", "250000 100000\n"},
-        {"a/free", NULL},
-        {"a/free/cpu.max", "max 100000\n"},
-        {"a/tight", NULL},
-        {"a/tight/cpu.max", "1000 100000\n"},
-        {"old", NULL},
-        {"old/cpu.cfs_quota_us", "400000\n"},
-        {"old/cpu.cfs_period_us", "100000\n"},
-        {"cpu.cfs_quota_us", "-1\n"},
-        {"cpu.cfs_period_us", "100000\n"},
-        {"cpu", NULL},
-        {"cpu/cpu.cfs_quota_us", "600000\n"},
-        {"cpu/cpu.cfs_period_us", "100000\n"},
-        {"cpu/job", NULL},
-        {"cpu/job/cpu.cfs_quota_us", "100000\n"},
-        {"cpu/job/cpu.cfs_period_us", "50000\n"},
-        {"in-version-2", "0::/a/free\n"},
-        {"in-version-1", "5:cpuset:/a/tight\n4:cpuacct,cpu:/job\n0::/\n"},
-        {"in-container", "4:cpu,cpuacct:/docker/a:b\n"},
-        {"in-no-quota", "5:cpuset:/job\n3:cpuacct:/job\n\nnonsense\n0::/\n"},
-    };
-    char root[] = "quota-XXXXXX", path[128];
-    assert_non_null(mkdtemp(root));
-    for (size_t i = 0; i < COUNT(entries); i++) {
-        snprintf(path, sizeof path, "%s/%s", root, entries[i].name);
-        if (entries[i].text) {
-            FILE *file = fopen(path, "w");
-            assert_non_null(file);
-            fputs(entries[i].text, file);
-            fclose(file);
-        } else {
-            assert_int_equal(mkdir(path, 0700), 0);
-        }
-    }
-
-    assert_int_equal(machine_quota_cores(root, "/"), SIZE_MAX);
-    assert_int_equal(machine_quota_cores(root, "/missing"), SIZE_MAX);
-    assert_int_equal(machine_quota_cores(root, "/a/free"), 3);
-    assert_int_equal(machine_quota_cores(root, "/a/tight"), 1);
-    assert_int_equal(machine_quota_cores(root, "/old"), 4);
-
-    const struct {
-        const char *list;
-        size_t cores;
-    } processes[] = {{"in-version-2", 3},
-                     {"in-version-1", 2},
-                     {"in-container", 6},
-                     {"in-no-quota", SIZE_MAX},
-                     {"missing", SIZE_MAX}};
-    for (size_t i = 0; i < COUNT(processes); i++) {
-        snprintf(path, sizeof path, "%s/%s", root, processes[i].list);
-        assert_int_equal(machine_group_cores(path, root), processes[i].cores);
-    }
-
-    for (size_t i = COUNT(entries); i-- > 0;) {
-        snprintf(path, sizeof path, "%s/%s", root, entries[i].name);
-        remove(path);
-    }
-    remove(root);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tier_is_a_ceiling),       cmocka_unit_test(an_unknown_tier_is_refused),
         cmocka_unit_test(threads_can_be_set),        cmocka_unit_test(a_bad_thread_count_is_refused),
         cmocka_unit_test(cores_follow_the_affinity), cmocka_unit_test(leaving_a_core_keeps_the_affinity),
-        cmocka_unit_test(the_tightest_quota_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

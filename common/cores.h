@@ -1,6 +1,6 @@
 /* The two limits on how many cores a process can keep busy. Each is at least 1. */
-#ifndef CORE_CORES_H
-#define CORE_CORES_H
+#ifndef COMMON_CORES_H
+#define COMMON_CORES_H
 
 #include <limits.h>
 #include <sched.h>
@@ -11,9 +11,11 @@
 #include <string.h>
 #include <unistd.h>
 
+/* One cpu_set_t holds only 1024 cores, and the kernel refuses a mask shorter than its own. */
+typedef cpu_set_t core_mask[8];
+
 static inline size_t cores_by_affinity(void) {
-    /* One cpu_set_t holds only 1024 cores, and the kernel refuses a mask shorter than its own. */
-    cpu_set_t sets[8];
+    core_mask sets;
     if (sched_getaffinity(0, sizeof sets, sets) == 0)
         return (size_t)CPU_COUNT_S(sizeof sets, sets);
     long online = sysconf(_SC_NPROCESSORS_ONLN);
@@ -53,8 +55,9 @@ static inline size_t cores_of_group(const char *root, const char *group) {
 }
 
 /* The tightest over the groups that the file `list` names, in lines of "number:controllers:group". Version 2
- * has no controllers there, and version 1 mounts "cpu" in a folder of that name. */
-static inline size_t cores_by_quota(const char *list, const char *root) {
+ * has no controllers there, and version 1 mounts "cpu" in a folder of that name. A container may see its
+ * own group at the root, where the walk upwards ends. */
+static inline size_t cores_of_groups(const char *list, const char *root) {
     size_t cores = SIZE_MAX;
     char old_root[PATH_MAX], line[PATH_MAX];
     FILE *file = snprintf(old_root, sizeof old_root, "%s/cpu", root) < PATH_MAX ? fopen(list, "re") : NULL;
@@ -73,6 +76,10 @@ static inline size_t cores_by_quota(const char *list, const char *root) {
     }
     fclose(file);
     return cores;
+}
+
+static inline size_t cores_by_quota(void) {
+    return cores_of_groups("/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
 #endif
