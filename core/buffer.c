@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "error.h"
-#include "pinned.h"
 
 static weft_status allocate_memory(weft_buffer *buffer) {
     weft_device *device = buffer->device;
@@ -32,18 +31,12 @@ weft_status buffer_allocate(weft_device *device, pool_kind kind, size_t capacity
         free(buffer);
         return device_report(device, status);
     }
-    status = kind == POOL_PINNED ? pinned_enter(buffer) : WEFT_OK;
-    if (status == WEFT_OK)
-        *out = buffer;
-    else
-        buffer_free(buffer);
-    return status;
+    *out = buffer;
+    return WEFT_OK;
 }
 
 void buffer_free(weft_buffer *buffer) {
     weft_device *device = buffer->device;
-    if (buffer->kind == POOL_PINNED)
-        pinned_leave(buffer);
     if (buffer->kind == POOL_DEVICE)
         device->slots->memory_free(device->native, buffer->memory, buffer->capacity);
     else if (device->slots->pinned_free)
@@ -100,6 +93,15 @@ weft_status buffer_use_first(weft_buffer *buffer, weft_queue *queue) {
     return WEFT_OK;
 }
 
+weft_status buffer_hand_over(weft_buffer *buffer, const weft_queue *leader, weft_queue *follower) {
+    buffer_use_record *use = buffer_record(buffer, leader);
+    if (!use || use->latest == 0)
+        return WEFT_OK;
+    TRY(buffer_use(buffer, follower));
+    use->latest = 0;
+    return WEFT_OK;
+}
+
 /* Any use in this life came after all inherited work, and so stands for it from now on. */
 static void end_life(weft_buffer *buffer) {
     bool used = false;
@@ -112,19 +114,34 @@ static void end_life(weft_buffer *buffer) {
     pool_put(buffer);
 }
 
+static void hand_out(weft_buffer *buffer, size_t bytes) {
+    atomic_store_explicit(&buffer->references, 1, memory_order_relaxed);
+    buffer->bytes = bytes;
+    weft_device_retain(buffer->device);
+}
+
 static weft_status begin_life(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out) {
     TRY(pool_take(device, device_has(device, WEFT_OFFER_HOST_MEMORY) ? POOL_DEVICE : kind, bytes, out));
-    atomic_store_explicit(&(*out)->references, 1, memory_order_relaxed);
-    (*out)->bytes = bytes;
-    weft_device_retain(device);
+    hand_out(*out, bytes);
     return WEFT_OK;
+}
+
+weft_status buffer_spare_pinned(weft_device *device, size_t bytes, weft_buffer **out) {
+    TRY(pool_take_spare(device, POOL_PINNED, bytes, out));
+    if (*out)
+        hand_out(*out, bytes);
+    return WEFT_OK;
+}
+
+void buffer_make_temporary(weft_buffer *buffer, weft_queue *queue) {
+    buffer->next = queue->temporaries;
+    queue->temporaries = buffer;
 }
 
 weft_status buffer_temporary(weft_queue *queue, weft_device *device, pool_kind kind, size_t bytes,
                              weft_buffer **out) {
     TRY(begin_life(device, kind, bytes, out));
-    (*out)->next = queue->temporaries;
-    queue->temporaries = *out;
+    buffer_make_temporary(*out, queue);
     return WEFT_OK;
 }
 
@@ -134,8 +151,7 @@ weft_status buffer_temporary_plain(weft_queue *queue, size_t bytes, void **out) 
     if (!head)
         return FAIL_HOST_MEMORY(bytes);
     head->device = NULL;
-    head->next = queue->temporaries;
-    queue->temporaries = head;
+    buffer_make_temporary(head, queue);
     *out = head + 1;
     return WEFT_OK;
 }
@@ -157,17 +173,6 @@ weft_status buffer_scratch(const weft_call *call, size_t bytes, weft_memory *out
     return WEFT_OK;
 }
 
-weft_status buffer_create_pinned(weft_device *device, size_t bytes, weft_buffer **out) {
-    weft_buffer *buffer = NULL;
-    TRY(begin_life(device, POOL_PINNED, bytes, &buffer));
-    weft_status status = buffer_await(buffer);
-    if (status == WEFT_OK)
-        *out = buffer;
-    else
-        weft_buffer_release(buffer);
-    return status;
-}
-
 static weft_status create(weft_device *device, size_t bytes, weft_buffer **out) {
     if (!out)
         return FAIL_NULL("out");
@@ -184,8 +189,16 @@ static weft_status create_pinned(weft_device *device, size_t bytes, void **host,
     if (!host || !out)
         return FAIL_NULL(host ? "out" : "host");
     TRY(device_check(device));
-    TRY(buffer_create_pinned(device, bytes, out));
-    *host = (*out)->host;
+    weft_buffer *buffer = NULL;
+    TRY(begin_life(device, POOL_PINNED, bytes, &buffer));
+    /* The caller may write to it at once. */
+    weft_status status = buffer_await(buffer);
+    if (status != WEFT_OK) {
+        weft_buffer_release(buffer);
+        return status;
+    }
+    *host = buffer->host;
+    *out = buffer;
     return WEFT_OK;
 }
 

@@ -62,8 +62,14 @@ weft_status buffer_await(const weft_buffer *buffer);
 /* Forgets the work of this life and the earlier ones, which the only holder has seen end. */
 void buffer_settle(weft_buffer *buffer);
 
-/* Pinned memory that the host may write at once. Leaves *out alone if it fails. */
-weft_status buffer_create_pinned(weft_device *device, size_t bytes, weft_buffer **out);
+/* Counts the leader's use of the buffer as that of a queue that has just followed it, in its operation. */
+weft_status buffer_hand_over(weft_buffer *buffer, const weft_queue *leader, weft_queue *follower);
+
+/* Pinned memory that a call can do without: NULL, where pool_take_spare has none. */
+weft_status buffer_spare_pinned(weft_device *device, size_t bytes, weft_buffer **out);
+
+/* Leaves the buffer's release to the end of the queue's operation. */
+void buffer_make_temporary(weft_buffer *buffer, weft_queue *queue);
 
 /* A buffer of `device` that lasts until the queue's operation ends. */
 weft_status buffer_temporary(weft_queue *queue, weft_device *device, pool_kind kind, size_t bytes,

@@ -4,10 +4,7 @@
 #include "convert.h"
 #include "dtype.h"
 #include "error.h"
-#include "layout.h"
-#include "operation.h"
 #include "overlap.h"
-#include "pinned.h"
 #include "transfer.h"
 #include "view.h"
 
@@ -61,21 +58,12 @@ static weft_status convert(weft_queue *queue, weft_view *from, weft_view *to) {
     return queue_end(queue, convert_anywhere(queue, *from, *to));
 }
 
-/* Whether a fill would wait for the queue only to be done with its value, which no earlier work can write. */
-static bool can_read_at_once(const weft_queue *queue, const weft_view *value, const weft_view *to) {
-    return !value->buffer && to->buffer && plugin_is_asynchronous(queue->device->plugin) &&
-           devices_cooperate(to->buffer->device, queue->device) &&
-           !pinned_covers((void *)layout_first(value));
-}
-
 static weft_status fill(weft_queue *queue, const weft_view *value, const weft_view *to) {
     TRY(check(queue, "value", value, to));
     TRY(check_same_dtype("value", value, "to", to));
     if (view_count(value) != 1)
         return FAIL(WEFT_INVALID_ARGUMENT, "value has %zu elements; it must have one (see weft_index)",
                     view_count(value));
-    if (view_count(to) > 0 && can_read_at_once(queue, value, to))
-        return operation_fill(queue, (void *)layout_first(value), to);
     weft_view source = weft_broadcast(view_squeeze(*value), to->rank, to->shape);
     return run(queue, &source, to);
 }

@@ -14,6 +14,14 @@ weft_status error_fail(weft_status status, const char *format, ...) PRINTF_LIKE(
 const char *error_pending(void);
 void error_clear(void);
 
+/* For what only makes a call faster: forgets any failure but the loss of the device. */
+static inline weft_status error_do_without(weft_status status) {
+    if (status == WEFT_DEVICE_LOST)
+        return status;
+    error_clear();
+    return WEFT_OK;
+}
+
 /* Ends every public function that can fail. `call` prefixes the message. */
 weft_status error_publish(const char *call, weft_status status);
 

@@ -93,8 +93,7 @@ static weft_status move_packed(weft_queue *queue, const weft_view *host, const w
 weft_status exchange(weft_queue *queue, const weft_view *host, const weft_view *local, direction way) {
     row_plan plan = plan_rows(host, local);
     bool is_one_task = plan.axes.count == 1 && (plan.task.rows == 1 || plan.task.row_bytes >= WIDE_ROW_BYTES);
-    bool wants_ring = ring_suits(queue->device) && !layout_is_pinned_for(host, queue->device);
-    if ((wants_ring || !is_one_task) && chunks_are_needed(queue->device, host))
+    if ((!is_one_task || ring_suits(queue->device, host)) && chunks_are_needed(queue->device, host))
         return way == UPLOAD ? ring_copy(queue, host, local, host) : ring_copy(queue, local, host, host);
     if (is_one_task)
         return move_rows(queue, host, local, way);

@@ -51,7 +51,6 @@ core_sources = files(
   'parallel.c',
   'parameter.c',
   'passes.c',
-  'pinned.c',
   'pipeline.c',
   'plugin.c',
   'pool.c',

@@ -22,15 +22,22 @@ static bool is_long(const weft_queue *queue, const operation *self, const weft_v
     return bytes > chunks_bytes(queue->device);
 }
 
-static bool is_long_on_host(const weft_queue *queue, const operation *self, const weft_view *view) {
-    return view && layout_is_on_host(view) && !layout_is_local(view, queue->device) &&
-           is_long(queue, self, view);
-}
+typedef enum route { ROUTE_USUAL, ROUTE_RING, ROUTE_CHUNKS } route;
 
-static bool needs_chunks(const weft_queue *queue, const operation *self) {
-    return self->divisible && !self->ring &&
-           (is_long_on_host(queue, self, self->inputs[0]) || is_long_on_host(queue, self, self->inputs[1]) ||
-            is_long_on_host(queue, self, self->out));
+/* A ring's threads pay for their start once the call has a chunk to move, in one view or in several. */
+static route choose_route(const weft_queue *queue, const operation *self) {
+    if (!self->divisible || self->ring)
+        return ROUTE_USUAL;
+    const weft_view *views[] = {self->out, self->inputs[0], self->inputs[1]};
+    size_t plain_bytes = 0;
+    for (size_t i = 0; i <= OPERATION_INPUTS_MAX && views[i]; i++) {
+        if (!layout_is_on_host(views[i]) || layout_is_local(views[i], queue->device))
+            continue;
+        if (is_long(queue, self, views[i]))
+            return ROUTE_CHUNKS;
+        plain_bytes += ring_suits(queue->device, views[i]) ? layout_compact_bytes(*views[i]) : 0;
+    }
+    return plain_bytes > chunks_bytes(queue->device) ? ROUTE_RING : ROUTE_USUAL;
 }
 
 static bool conflicts(const operation *self, const weft_view *input) {
@@ -66,7 +73,10 @@ static weft_status submit(weft_queue *queue, const operation *self, bool chunked
 }
 
 weft_status operation_run(weft_queue *queue, const operation *self) {
-    bool chunked = needs_chunks(queue, self), direct = can_stay(queue, self, chunked, self->out);
+    route way = choose_route(queue, self);
+    if (way == ROUTE_RING)
+        return pipeline_run_whole(queue, *self);
+    bool chunked = way == ROUTE_CHUNKS, direct = can_stay(queue, self, chunked, self->out);
     for (size_t i = 0; i < OPERATION_INPUTS_MAX && self->inputs[i]; i++) {
         weft_view *input = self->inputs[i];
         bool usable = can_stay(queue, self, chunked, input);
@@ -101,14 +111,9 @@ weft_status operation_run_on(weft_queue *queue, operation self, const weft_view 
     return WEFT_OK;
 }
 
-static weft_status fill(weft_queue *queue, const void *value, const weft_view *out) {
-    weft_view constant;
-    TRY(queue_keep_value(queue, value, dtype_size(out->dtype), &value));
-    TRY(transfer_constant(queue, value, out, &constant));
-    return transfer(queue, &constant, out);
-}
-
 weft_status operation_fill(weft_queue *queue, const void *value, const weft_view *out) {
+    weft_view constant;
     queue_begin(queue);
-    return queue_end(queue, fill(queue, value, out));
+    weft_status status = transfer_constant(queue, value, out, &constant);
+    return queue_end(queue, status == WEFT_OK ? transfer(queue, &constant, out) : status);
 }

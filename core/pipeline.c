@@ -1,11 +1,11 @@
 #include "pipeline.h"
 
 #include "chunks.h"
+#include "error.h"
 #include "layout.h"
 #include "ring.h"
 
-/* Only the views that have to move set the size of a chunk. A reduce's output counts only if it alone does.
- */
+/* Only the views that have to move set a chunk's size. A reduce's output counts only if it alone does. */
 static chunks plan_for(const weft_queue *queue, const operation *op) {
     const weft_view *moving[OPERATION_INPUTS_MAX + 1];
     size_t count = 0;
@@ -45,5 +45,16 @@ weft_status pipeline_run(weft_queue *queue, const operation *op) {
     weft_status status = ring_open(&staging, queue, uploads && layout_is_on_host(op->out));
     for (size_t i = 0; i < plan.count && status == WEFT_OK; i++)
         status = run_chunk(queue, part, &plan, i);
-    return ring_close(&staging, status);
+    TRY(ring_close(&staging, status));
+    /* Nobody waits for a companion, so the pool would never learn that it is done with the output. */
+    if (op->out->buffer && staging.returns != queue)
+        return buffer_hand_over(op->out->buffer, staging.returns, queue);
+    return WEFT_OK;
+}
+
+weft_status pipeline_run_whole(weft_queue *queue, operation op) {
+    ring staging;
+    op.ring = &staging;
+    weft_status status = ring_open(&staging, queue, false);
+    return ring_close(&staging, status == WEFT_OK ? operation_run(queue, &op) : status);
 }

@@ -8,4 +8,7 @@
 /* The operation is divisible, and each input is either exactly the output or apart from it. */
 weft_status pipeline_run(weft_queue *queue, const operation *op);
 
+/* For one whose host views each fit in a chunk. They may overlap. */
+weft_status pipeline_run_whole(weft_queue *queue, operation op);
+
 #endif

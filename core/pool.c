@@ -149,6 +149,23 @@ static bool is_hoarding(const weft_device *device, pool_kind kind) {
     return idle > device->info.memory_bytes / IDLE_SHARE;
 }
 
+static weft_status take_at_once(weft_device *device, pool_kind kind, size_t capacity, weft_buffer **out) {
+    *out = reuse(&device->pools[kind], capacity);
+    if (*out)
+        return WEFT_OK;
+    if (is_hoarding(device, kind))
+        TRY(trim(device, TRIM_SETTLED));
+    return allocate(device, kind, capacity, out);
+}
+
+weft_status pool_take_spare(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out) {
+    uint64_t limit = device->info.max_buffer_bytes;
+    *out = NULL;
+    if (bytes > limit)
+        return WEFT_OK;
+    return error_do_without(take_at_once(device, kind, capacity_for(bytes, limit), out));
+}
+
 weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out) {
     const weft_device_info *info = &device->info;
     if (bytes > info->max_buffer_bytes)
@@ -156,13 +173,7 @@ weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_bu
                     "%zu bytes is more than the %" PRIu64 " that one buffer of %s can hold; split the data",
                     bytes, info->max_buffer_bytes, info->selector);
     size_t capacity = capacity_for(bytes, info->max_buffer_bytes);
-    *out = reuse(&device->pools[kind], capacity);
-    if (*out)
-        return WEFT_OK;
-
-    if (is_hoarding(device, kind))
-        TRY(trim(device, TRIM_SETTLED));
-    weft_status status = allocate(device, kind, capacity, out);
+    weft_status status = take_at_once(device, kind, capacity, out);
     if (status == WEFT_OUT_OF_MEMORY) {
         TRY(pool_trim(device));
         status = allocate(device, kind, capacity, out);

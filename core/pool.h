@@ -16,6 +16,8 @@ typedef struct pool {
 
 /* Work from the buffer's earlier life may still be in flight; see buffer.h. */
 weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out);
+/* Likewise, but gives NULL for memory that could be had only by waiting for queues, or not at all. */
+weft_status pool_take_spare(weft_device *device, pool_kind kind, size_t bytes, weft_buffer **out);
 void pool_put(weft_buffer *buffer);
 
 /* Both free every idle buffer, after waiting for its work; the second, even if that fails. */

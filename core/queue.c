@@ -1,7 +1,6 @@
 #include "queue.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "buffer.h"
 #include "error.h"
@@ -24,23 +23,15 @@ static weft_status claim(weft_device *device, weft_queue **out) {
     return WEFT_OK;
 }
 
-static weft_status create_native(weft_device *device, weft_backend_queue **out) {
-    weft_status status = device->slots->queue_create(device->native, out);
-    if (status == WEFT_OUT_OF_MEMORY) {
-        TRY(pool_trim(device));
-        status = device->slots->queue_create(device->native, out);
-    }
-    return device_report(device, status);
-}
-
-weft_status queue_open(weft_device *device, weft_queue **out) {
+static weft_status open_at_once(weft_device *device, weft_queue **out) {
     weft_queue *queue = NULL;
     TRY(claim(device, &queue));
     weft_backend_queue *native = NULL;
-    weft_status status = device->slots->queue_create ? create_native(device, &native) : WEFT_OK;
+    weft_status status =
+        device->slots->queue_create ? device->slots->queue_create(device->native, &native) : WEFT_OK;
     if (status != WEFT_OK) {
         queue->claimed = false;
-        return status;
+        return device_report(device, status);
     }
     os_lock_renew(&queue->turn);
     os_lock_take(&queue->life);
@@ -49,6 +40,21 @@ weft_status queue_open(weft_device *device, weft_queue **out) {
     os_lock_drop(&queue->life);
     queue->references = 1;
     *out = queue;
+    return WEFT_OK;
+}
+
+weft_status queue_open(weft_device *device, weft_queue **out) {
+    weft_status status = open_at_once(device, out);
+    if (status != WEFT_OUT_OF_MEMORY)
+        return status;
+    TRY(pool_trim(device));
+    return open_at_once(device, out);
+}
+
+weft_status queue_companion(weft_queue *queue, weft_queue **out) {
+    if (!queue->companion)
+        TRY(error_do_without(open_at_once(queue->device, &queue->companion)));
+    *out = queue->companion ? queue->companion : queue;
     return WEFT_OK;
 }
 
@@ -93,25 +99,6 @@ weft_status queue_drain(weft_queue *queue) {
     uint64_t number = queue->submitted;
     TRY(device_report(device, device->slots->queue_finish(queue->call.device, queue->call.queue)));
     queue_mark_done(queue, number);
-    return WEFT_OK;
-}
-
-weft_status queue_keep_value(weft_queue *queue, const void *value, size_t bytes, const void **out) {
-    uint64_t bits = 0;
-    memcpy(&bits, value, bytes);
-    if (queue_is_done(queue, queue->values_needed_by))
-        queue->value_count = 0;
-    size_t at = 0;
-    while (at < queue->value_count && queue->values[at] != bits)
-        at++;
-    if (at == QUEUE_VALUES) {
-        TRY(queue_drain(queue));
-        at = queue->value_count = 0;
-    }
-    if (at == queue->value_count)
-        queue->values[queue->value_count++] = bits;
-    queue->values_needed_by = queue_current(queue);
-    *out = &queue->values[at];
     return WEFT_OK;
 }
 

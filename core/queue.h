@@ -9,8 +9,6 @@
 
 #include "device.h"
 
-enum { QUEUE_VALUES = 256 };
-
 struct weft_queue {
     weft_call call; /* first, so that a plugin's pointer to it leads back here */
     weft_device *device;
@@ -28,15 +26,14 @@ struct weft_queue {
 
     _Atomic(uint64_t) submitted; /* the last operation to have ended on the host */
     _Atomic(uint64_t) completed; /* and the last known to be done on the device */
-
-    /* Single elements that uploads may yet read, and the last operation to have named one. */
-    size_t value_count;
-    uint64_t values_needed_by, values[QUEUE_VALUES];
 };
 
 /* These two leave the device's references alone. Closing waits for the queue's work. */
 weft_status queue_open(weft_device *device, weft_queue **out);
 void queue_close(weft_queue *queue);
+
+/* In an operation: gives the queue's companion, or the queue itself if the driver has none to spare. */
+weft_status queue_companion(weft_queue *queue, weft_queue **out);
 
 /* Refuses a NULL queue or a lost device. */
 weft_status queue_check(const weft_queue *queue);
@@ -79,10 +76,6 @@ void queue_mark_done(weft_queue *queue, uint64_t number);
 
 /* Waits on the host for the work submitted so far. The caller keeps the queue open. */
 weft_status queue_drain(weft_queue *queue);
-
-/* In an operation: gives a copy of one element, which lasts until the operation's work is done. Waits only
- * when the queue is full of different ones. */
-weft_status queue_keep_value(weft_queue *queue, const void *value, size_t bytes, const void **out);
 
 /* Orders what follows after the work submitted so far to `leader`, which may have been closed. What
  * follows is the later work of `follower`, which is in an operation, or if that is NULL, the caller's. */

@@ -6,31 +6,22 @@
 #include "layout.h"
 #include "transfer.h"
 
-bool ring_suits(const weft_device *device) {
+static bool has_link(const weft_device *device) {
     /* A CPU's driver has no link to cross, and its transfer is the very copy that would fill a slot. */
     return plugin_is_asynchronous(device->plugin) && device->slots->pinned_alloc &&
            !device_is_cpu_driver(device);
 }
 
-/* For what only makes a call faster. */
-static weft_status do_without(weft_status failure) {
-    if (failure == WEFT_DEVICE_LOST)
-        return failure;
-    error_clear();
-    return WEFT_OK;
+bool ring_suits(const weft_device *device, const weft_view *view) {
+    return layout_is_on_host(view) && !layout_is_pinned_for(view, device) && has_link(device);
 }
 
 weft_status ring_open(ring *self, weft_queue *queue, bool both_ways) {
     *self = (ring){.queue = queue, .returns = queue, .helpers = TEAM_INIT};
-    if (!ring_suits(queue->device))
+    if (!has_link(queue->device))
         return WEFT_OK;
     self->size = RING_SLOTS;
-    if (!both_ways)
-        return WEFT_OK;
-    if (!queue->companion)
-        TRY(do_without(queue_open(queue->device, &queue->companion)));
-    self->returns = queue->companion ? queue->companion : queue;
-    return WEFT_OK;
+    return both_ways ? queue_companion(queue, &self->returns) : WEFT_OK;
 }
 
 static void forget_arrival(const ring *self, ring_slot *slot) {
@@ -60,8 +51,11 @@ static weft_status take_slot(ring *self, ring_slot **out) {
         TRY(queue_drain(self->queue));
     if (self->turns < self->size) {
         weft_buffer **buffer = &self->slots[self->turns].buffer;
-        TRY(do_without(buffer_create_pinned(device, chunks_bytes(device), buffer)));
-        self->size = *buffer ? self->size : self->turns;
+        TRY(buffer_spare_pinned(device, chunks_bytes(device), buffer));
+        if (*buffer)
+            TRY(buffer_await(*buffer));
+        else
+            self->size = self->turns;
     }
     *out = self->size ? &self->slots[self->turns++ % self->size] : NULL;
     return *out ? vacate(self, *out) : WEFT_OK;

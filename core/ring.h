@@ -26,15 +26,14 @@ typedef struct ring {
     size_t size, turns; /* the slots that can be had, and how often one has been taken */
 } ring;
 
-/* Whether plain host memory reaches the device faster this way. */
-bool ring_suits(const weft_device *device);
+/* Whether the view is host memory that, in bulk, reaches the device faster this way. */
+bool ring_suits(const weft_device *device, const weft_view *view);
 
 /* If chunks go `both_ways`, downloads get a queue of their own and run beside later uploads. Their sources
  * must then be temporaries that are not written again before their release. */
 weft_status ring_open(ring *self, weft_queue *queue, bool both_ways);
 
-/* As transfer, for chunks, but plain host memory in `to` is written at some time before the ring has closed.
- */
+/* As transfer, for chunks, but plain host memory in `to` may be written as late as the ring's close. */
 weft_status ring_transfer(ring *self, const weft_view *from, const weft_view *to);
 
 /* Gives `status`, or else its own. Plain host memory is done with either way. */

@@ -89,11 +89,15 @@ weft_status transfer_aside(weft_queue *queue, const weft_view *like, weft_view *
     if (!layout_is_on_host(like) || layout_is_local(like, queue->device) ||
         !chunks_are_needed(queue->device, like))
         return transfer_temporary(queue, like, false, out);
-    bool is_pinned = layout_is_pinned_for(like, queue->device);
     *out = *like;
     size_t bytes = layout_compact(out);
-    return is_pinned ? buffer_temporary(queue, queue->device, POOL_PINNED, bytes, &out->buffer)
-                     : buffer_temporary_plain(queue, bytes, &out->host);
+    /* So that the call need not wait for the queue. */
+    if (layout_is_pinned_for(like, queue->device))
+        TRY(buffer_spare_pinned(queue->device, bytes, &out->buffer));
+    if (!out->buffer)
+        return buffer_temporary_plain(queue, bytes, &out->host);
+    buffer_make_temporary(out->buffer, queue);
+    return WEFT_OK;
 }
 
 weft_status transfer_constant(weft_queue *queue, const void *value, const weft_view *like, weft_view *out) {

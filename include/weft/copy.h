@@ -11,8 +11,7 @@ WEFT_BEGIN_DECLS
  * same type, and the same shape apart from axes of length 1. */
 WEFT_API weft_status weft_copy(weft_queue *queue, weft_view from, weft_view to);
 
-/* value: one element of to's type, wherever it lives. Plain host memory is read before the call returns,
- * but a fill of a buffer need not be done by then. */
+/* value: one element of to's type, wherever it lives. */
 WEFT_API weft_status weft_fill(weft_queue *queue, weft_view value, weft_view to);
 
 /* As weft_copy, from any of f16, bf16, f32 and f64 to any other, or the same. Rounds once, to nearest even.

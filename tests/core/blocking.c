@@ -107,38 +107,14 @@ static void plain_host_memory_is_done_with_on_return(void) {
     rig_close();
 }
 
-static void a_fill_takes_a_plain_value_without_waiting(void) {
+/* Programs read the pinned memory next, with no wait of their own. */
+static void a_fill_from_plain_memory_is_done_on_return(void) {
     rig_open();
-    weft_view targets[] = {create(DEVICE, 0), create(PINNED, 0), create(OTHER_DEVICE, 0)};
+    uint32_t *host, value = 7;
+    weft_view pinned = rig_keep(rig_counting_pinned(rig.device, ROOM, 0, &host));
     rig_driver()->hold();
-    for (uint32_t i = 0, value; i < ROOM * COUNT_OF(targets); i++) {
-        value = i % COUNT;
-        CHECK_OK(weft_fill(rig.queue, weft_host_scalar(&value, WEFT_U32),
-                           weft_index(targets[i / ROOM], 0, i % ROOM)));
-    }
-    CHECK_THAT(rig_driver()->release(), "a fill waited for the queue");
-    for (size_t i = 0; i < 3 * COUNT_OF(targets); i++)
-        rig_expect(rig.queue, weft_slice(targets[i / 3], 0, i % 3 * COUNT, COUNT), 0, 1);
-
-    /* More different values than a queue keeps. */
-    rig_driver()->hold();
-    for (uint32_t value = 0; value < ROOM; value++)
-        CHECK_OK(weft_fill(rig.queue, weft_host_scalar(&value, WEFT_U32), weft_index(targets[0], 0, value)));
-    rig_expect(rig.queue, targets[0], 0, 1);
-    rig_close();
-}
-
-static void a_fill_waits_for_a_value_in_pinned_memory(void) {
-    rig_open();
-    uint32_t *host;
-    weft_view pinned = rig_keep(rig_counting_pinned(rig.other, ROOM, 0, &host)), target = create(DEVICE, 0);
-    for (uint32_t at = 0; at < ROOM; at += ROOM - 1) {
-        weft_view source = create(DEVICE, 1000 + at);
-        rig_driver()->hold();
-        CHECK_OK(weft_copy(rig.queue, source, pinned));
-        CHECK_OK(weft_fill(rig.queue, weft_host_scalar(host + at, WEFT_U32), target));
-        rig_expect(rig.queue, target, 1000 + 2 * at, 0);
-    }
+    CHECK_OK(weft_fill(rig.queue, weft_host_scalar(&value, WEFT_U32), pinned));
+    CHECK_EQUAL(host[ROOM - 1], 7);
     rig_close();
 }
 
@@ -237,8 +213,7 @@ const check_case blocking_cases[] = {
     CASE(views_of_a_cooperating_device_never_block),
     CASE(strangers_still_copy_in_order),
     CASE(plain_host_memory_is_done_with_on_return),
-    CASE(a_fill_takes_a_plain_value_without_waiting),
-    CASE(a_fill_waits_for_a_value_in_pinned_memory),
+    CASE(a_fill_from_plain_memory_is_done_on_return),
     CASE(a_host_view_of_pinned_memory_follows_the_queue),
     CASE(events_and_buffers_never_block),
     CASE(a_held_queue_holds_no_other),

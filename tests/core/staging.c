@@ -65,14 +65,33 @@ static void arrays_larger_than_the_memory_take_a_fixed_part_of_it(void) {
     rig_close();
 }
 
-static void one_chunk_needs_no_ring_and_no_thread(void) {
+static void one_chunk_in_all_needs_no_ring_and_no_thread(void) {
     set_chunk(SHARED_CHUNK);
     rig_open();
     size_t before = threads.requests;
     round_trip(rig.queue, rig_keep(rig_vector(rig.device, chunk)));
-    CHECK_OK(compute(rig.queue, chunk));
+    CHECK_OK(compute(rig.queue, chunk / 3));
     CHECK_EQUAL(rig_driver()->pinned_bytes_taken, 0);
     CHECK_EQUAL(threads.requests, before);
+    rig_close();
+}
+
+static void views_that_pass_a_chunk_together_take_the_ring(void) {
+    set_chunk(KIB);
+    rig_open();
+    CHECK_OK(compute(rig.queue, chunk / 3 + 1));
+    CHECK_EQUAL(rig_driver()->pinned_bytes_taken, 3 * KIB);
+    CHECK_OK(compute(rig.queue, chunk));
+
+    /* The output is plain memory that an upload has yet to read. */
+    uint32_t *host;
+    weft_view pinned = rig_keep(rig_counting_pinned(rig.device, chunk, 0, &host)), other = counting(chunk);
+    weft_view plain = weft_host_vector(host, WEFT_U32, chunk);
+    rig_driver()->hold();
+    CHECK_OK(weft_add(rig.queue, other, pinned, layout_reverse(plain, 0)));
+    for (uint32_t i = 0; i < chunk; i++)
+        CHECK_EQUAL(host[chunk - 1 - i], 2 * i);
+    free(other.host);
     rig_close();
 }
 
@@ -88,6 +107,57 @@ static void less_pinned_memory_will_do(void) {
         CHECK_OK(weft_device_trim(rig.device));
         rig_driver()->pinned_bytes_taken = 0;
     }
+    rig_close();
+}
+
+static void overlapping_pinned_views_need_no_more_pinned_memory(void) {
+    set_chunk(KIB);
+    rig_open();
+    uint32_t count = 5 * (uint32_t)chunk;
+    weft_view x = rig_keep(rig_counting_pinned(rig.device, count, 0, NULL));
+    rig_driver()->pinned_bytes = rig_driver()->pinned_bytes_taken;
+    CHECK_OK(weft_copy(rig.queue, layout_reverse(x, 0), x));
+    rig_expect(rig.queue, x, count - 1, -1);
+    CHECK_OK(weft_add(rig.queue, x, x, layout_reverse(x, 0)));
+    rig_expect(rig.queue, x, 0, 2);
+    rig_close();
+}
+
+static void what_only_adds_speed_is_not_worth_emptying_the_pool(void) {
+    set_chunk(KIB);
+    rig_open();
+    async_control *driver = rig_driver();
+    static const char *const slots[] = {"pinned_alloc", "queue_create"};
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
+        CHECK_OK(weft_device_trim(rig.device));
+        weft_view saved = rig_release_while_read(rig_counting(rig.device, chunk / 2, 5));
+        weft_queue *second = rig_queue(rig.device);
+        weft_view x = counting(3 * chunk);
+        driver->fail_slot = slots[i];
+        driver->fail_status = WEFT_OUT_OF_MEMORY;
+        driver->fail_in = 1;
+        CHECK_OK(weft_add(second, x, x, x));
+        CHECK_EQUAL(driver->fail_in, 0);
+        CHECK_THAT(driver->release(), "one queue waited for another when %s failed", slots[i]);
+        rig_expect(second, x, 0, 2);
+        rig_expect(rig.queue, saved, 5, 1);
+        free(x.host);
+    }
+    rig_close();
+}
+
+static void a_fault_met_while_waiting_for_a_slot_is_reported(void) {
+    set_chunk(KIB);
+    rig_open();
+    weft_view x = counting(3 * chunk), y = rig_keep(rig_vector(rig.device, 3 * chunk));
+    rig_release_while_read(rig_counting_pinned(rig.device, chunk, 0, NULL));
+    weft_queue *second = rig_queue(rig.device);
+    rig_driver()->fail_slot = "queue_finish";
+    rig_driver()->fail_status = WEFT_DRIVER_ERROR;
+    rig_driver()->fail_in = 2; /* after the copy's own queue */
+    CHECK_FAILS(weft_copy(second, x, y), WEFT_DRIVER_ERROR, "planted fault");
+    round_trip(second, y);
+    free(x.host);
     rig_close();
 }
 
@@ -219,6 +289,29 @@ static void long_pinned_views_keep_their_place_in_the_queue(void) {
     rig_close();
 }
 
+static void a_pinned_output_is_free_once_its_queue_has_finished(void) {
+    set_chunk(KIB);
+    rig_open();
+    size_t count = 5 * chunk;
+    weft_view x = rig_keep(rig_counting_pinned(rig.device, count, 0, NULL));
+    weft_view y = rig_counting_pinned(rig.device, count, 0, NULL);
+    CHECK_OK(weft_add(rig.queue, x, x, y));
+    CHECK_OK(weft_queue_finish(rig.queue));
+    weft_buffer_release(y.buffer);
+    rig_driver()->hold();
+    CHECK_OK(weft_add(rig.queue, x, x, x));
+    y = rig_counting_pinned(rig.device, count, 0, NULL);
+    CHECK_THAT(rig_driver()->release(), "a new buffer waited for work that never named its memory");
+
+    /* And no sooner. */
+    rig_driver()->hold();
+    CHECK_OK(weft_add(rig.queue, x, x, y));
+    weft_buffer_release(y.buffer);
+    y = rig_keep(rig_counting_pinned(rig.device, count, 7, NULL));
+    rig_expect(rig.queue, y, 7, 1);
+    rig_close();
+}
+
 /* ---- One step after another fails */
 
 /* Gives whether the planted fault was met. */
@@ -281,14 +374,19 @@ static void an_overlap_with_no_room_on_the_host_writes_nothing(void) {
 
 const check_case staging_cases[] = {
     CASE(arrays_larger_than_the_memory_take_a_fixed_part_of_it),
-    CASE(one_chunk_needs_no_ring_and_no_thread),
+    CASE(one_chunk_in_all_needs_no_ring_and_no_thread),
+    CASE(views_that_pass_a_chunk_together_take_the_ring),
     CASE(less_pinned_memory_will_do),
+    CASE(overlapping_pinned_views_need_no_more_pinned_memory),
+    CASE(what_only_adds_speed_is_not_worth_emptying_the_pool),
+    CASE(a_fault_met_while_waiting_for_a_slot_is_reported),
     CASE(helpers_block_signals_and_are_optional),
     CASE(one_core_gets_no_helper),
     CASE(a_child_forked_during_a_copy_has_every_core),
     CASE(threads_and_queues_transfer_at_once),
     CASE(used_slots_do_not_tie_one_queue_to_another),
     CASE(long_pinned_views_keep_their_place_in_the_queue),
+    CASE(a_pinned_output_is_free_once_its_queue_has_finished),
     CASE(any_driver_call_may_fail),
     CASE(the_device_may_be_lost_at_any_call),
     CASE(an_overlap_with_no_room_on_the_host_writes_nothing),
