@@ -74,6 +74,20 @@ static unsigned shape_tile(transpose_params *p, size_t size, unsigned per_word) 
     return (unsigned)(cols * down / items);
 }
 
+/* Whether the matrices fill enough of transpose_bytes's tiles, which have one shape. */
+static bool suits_byte_tiles(const transpose_params *p) {
+    return p->copy.from.row_stride == 1 && p->copy.to.col_stride == 1 &&
+           p->rows / 2 >= TRANSPOSE_BYTES_ROWS && p->cols / 2 >= TRANSPOSE_BYTES_COLS;
+}
+
+static weft_status submit_byte_tiles(const weft_call *call, transpose_params *p, uint64_t matrices) {
+    launch grid = {.kernel = {embedded_transpose_bytes_sm_50_ptx, "transpose", "bytes", 0},
+                   .blocks = matrices * divide_up(p->rows, TRANSPOSE_BYTES_ROWS) *
+                             divide_up(p->cols + WORD_BYTES - 1, TRANSPOSE_BYTES_COLS),
+                   .threads = TRANSPOSE_THREADS_MAX};
+    return launch_submit(call, &grid, p);
+}
+
 weft_status transpose_submit(const weft_call *call, const copy_params *copy, size_t element_bytes, int axis) {
     static const char *const alone[] = {[1] = "1", [2] = "2", [4] = "4", [8] = "8"};
     static const char *const in_words[] = {[1] = "1_in_4", [2] = "2_in_4"};
@@ -84,12 +98,16 @@ weft_status transpose_submit(const weft_call *call, const copy_params *copy, siz
         .cols = copy->axes.shape[inner]};
     p.copy.axes.shape[axis] = p.copy.axes.shape[inner] = 1;
 
-    unsigned per_word = pack_into_words(&p, element_bytes), threads = shape_tile(&p, element_bytes, per_word);
+    uint64_t matrices = copy->axes.count / p.rows / p.cols;
+    unsigned per_word = pack_into_words(&p, element_bytes);
+    if (element_bytes * per_word == 1 && suits_byte_tiles(&p))
+        return submit_byte_tiles(call, &p, matrices);
+    unsigned threads = shape_tile(&p, element_bytes, per_word);
     uint64_t tiles = divide_up(p.rows, (uint64_t)per_word << p.down_shift) *
                      divide_up(p.cols, (uint64_t)per_word << p.across_shift);
     launch grid = {.kernel = {embedded_transpose_sm_50_ptx, "transpose",
                               (per_word > 1 ? in_words : alone)[element_bytes], 0},
-                   .blocks = copy->axes.count / p.rows / p.cols * tiles,
+                   .blocks = matrices * tiles,
                    .threads = threads,
                    .shared_bytes =
                        (per_word << p.across_shift) * p.pitch * per_word * (unsigned)element_bytes};

@@ -6,7 +6,9 @@
 
 enum {
     STRIDED_ITEMS = 4, /* elements for each thread of a strided kernel */
-    TRANSPOSE_THREADS_MAX = 512
+    TRANSPOSE_THREADS_MAX = 512,
+    TRANSPOSE_BYTES_ROWS = 125, /* that a block of transpose_bytes writes */
+    TRANSPOSE_BYTES_COLS = 252
 };
 
 /* Words for each thread of a transposing kernel. Single bytes need more, to pay for the thread's start. */

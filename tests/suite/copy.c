@@ -109,6 +109,23 @@ static void transposes_of_every_width(void) {
     }
 }
 
+/* Lines of bytes that start anywhere in a word, in matrices that end anywhere in a tile. */
+static void transposes_of_unaligned_bytes(void) {
+    for (size_t round = 0; round < suite_scale(2, suite_is_big() ? 400 : 16); round++) {
+        size_t rows = suite_scale(9, round % 2 ? 371 : 250) + random_below(round % 2 ? 8 : 125);
+        size_t cols = suite_scale(9, round % 3 ? 750 : 504) + random_below(round % 3 ? 10 : 252);
+        weft_view views[2];
+        for (size_t i = 0; i < 2; i++) {
+            views[i] = layout_matrix(WEFT_U8, rows, cols, i == 0, random_below(4), random_below(4));
+            if (round % 7 == 0)
+                views[i] = layout_reverse(views[i], i == 0);
+            if (round % 5 == 0)
+                views[i] = layout_insert_axis(views[i], 0, 2, (ptrdiff_t)layout_end(&views[i]));
+        }
+        copy_between(ON_DEVICE, views[0], ON_DEVICE, views[1]);
+    }
+}
+
 /* More rows than a grid's second and third dimensions hold. */
 static void many_short_rows(void) {
     size_t rows = suite_scale(300, 70001);
@@ -173,6 +190,7 @@ const check_case copy_cases[] = {
     CASE(every_alignment),
     CASE(transposes),
     CASE(transposes_of_every_width),
+    CASE(transposes_of_unaligned_bytes),
     CASE(many_short_rows),
     CASE(long_vectors),
     CASE(shifts_reversals_and_transposes_in_place),
