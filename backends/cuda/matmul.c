@@ -94,10 +94,13 @@ static weft_status submit_split(const product *self) {
 
 weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
     workspace partials = {0};
-    product self = {call, describe(task), &partials, WHOLE_NEITHER};
+    product self = {call, describe(task), &partials, WHOLE_NEITHER, false};
     const matmul_params *p = &self.params;
     bool fast = has_fast_tensor_cores(&call->device->limits);
-    if (call->device->tier < TIER_SM_80 || plain_is_best(&self))
+    if (call->device->tier < TIER_SM_80)
+        return plain_submit(&self);
+    self.may_be_precise = fast && p->element == ELEMENT_F32 && task->precision == WEFT_PRECISION_DEFAULT;
+    if (plain_is_best(&self))
         return plain_submit(&self);
     if (p->element == ELEMENT_F64)
         return fast ? dmma_submit(&self) : plain_submit(&self);

@@ -18,6 +18,18 @@ enum {
     SHORT_HALF_VOLUME = 16384    /* multiply-adds of one 16-bit matrix, past which tensor cores are faster */
 };
 
+/* A short sum in f32 has so few roundings that no order of them is the best for all data, and libraries use
+ * many orders. So such sums are made in f64, wherever that costs little. */
+enum {
+    PRECISE_WORK = 5000000, /* multiply-adds, which then take about as long as the call does */
+    PRECISE_THIN_K = 32,
+    PRECISE_SHORT_A = 192 /* elements, for which memory hides the arithmetic whatever n is */
+};
+
+static bool is_small_and_precise(const product *self) {
+    return self->may_be_precise && count_work(&self->params, 1) <= PRECISE_WORK;
+}
+
 static bool is_short(const product *self) {
     const matmul_params *p = &self->params;
     uint64_t side = shorter_side(p);
@@ -27,8 +39,10 @@ static bool is_short(const product *self) {
         return false;
     if (p->element != ELEMENT_F32)
         return p->m * p->n <= SHORT_HALF_VOLUME / p->k;
-    if (p->m <= TINY_SIDE) /* past these, the kernels that share out k are more accurate */
-        return p->k <= (p->axes.count > 1 ? SHORT_TINY_K : SHORT_K);
+    /* Past these, the kernels that share out k are more accurate, or else faster in f64. */
+    uint64_t batched_k = is_small_and_precise(self) ? PRECISE_THIN_K : SHORT_TINY_K;
+    if (p->m <= TINY_SIDE)
+        return p->k <= (p->axes.count > 1 ? batched_k : SHORT_K);
     return p->k <= SHORT_K || (side <= SHORT_SIDE && side * p->k <= (uint64_t)SHORT_SIDE * SHORT_SIDE);
 }
 
@@ -77,22 +91,34 @@ bool plain_is_best(const product *self) {
            !needs_no_packing(p, &p->b, p->k, p->n);
 }
 
+static weft_status submit_short(const product *self) {
+    const matmul_params *p = &self->params;
+    bool is_cheap =
+        p->m <= TINY_SIDE && (p->n <= TINY_SIDE || p->axes.count == 1 || p->m * p->k <= PRECISE_SHORT_A);
+    return short_submit(self, self->may_be_precise && is_cheap);
+}
+
+static weft_status submit_thin(const product *self) {
+    return thin_submit(self, is_small_and_precise(self) ||
+                                 (self->may_be_precise && self->params.k <= PRECISE_THIN_K));
+}
+
 static weft_status submit_oriented(const product *self) {
     const matmul_params *p = &self->params;
     /* Only f32 has a tile of few rows, which is slow to turn a b that runs along k. */
     bool has_tile = p->element == ELEMENT_F32 && !thin_reads_packs_of_k(p);
     bool thin = is_tiny(p) || p->m <= (has_tile ? FEW_ROWS : SEVERAL_ROWS);
-    return thin ? thin_submit(self) : tiled_submit(self);
+    return thin || is_small_and_precise(self) ? submit_thin(self) : tiled_submit(self);
 }
 
 weft_status plain_submit(const product *self) {
     const matmul_params *p = &self->params;
     if (is_short(self))
-        return short_submit(self);
+        return submit_short(self);
     if (p->n > TINY_SIDE || is_tiny(p))
         return submit_oriented(self);
     if (is_stack(p) || is_narrow(p))
-        return thin_submit(self);
+        return submit_thin(self);
     product wide = *self;
     wide.params = product_mirrored(&self->params);
     return submit_oriented(&wide);

@@ -4,16 +4,16 @@
 
 #include "backends/cuda/product.h"
 
-/* Either takes any product, and does best if m is the shorter side. */
+/* Either takes any product, and does best if m is the shorter side. A precise kernel sums f32 in f64. */
 weft_status tiled_submit(const product *self);
-weft_status thin_submit(const product *self);
+weft_status thin_submit(const product *self, bool precise);
 
 /* Whether both inputs are whole, aligned packs along k, which the thin kernel reads fastest. */
 bool thin_reads_packs_of_k(const matmul_params *p);
 
 /* Holds all of k in shared memory, so it takes only some products. */
 bool short_can_take(const product *self);
-weft_status short_submit(const product *self);
+weft_status short_submit(const product *self, bool precise);
 
 /* Whether an input's lines are contiguous, and each starts on a multiple of `count` elements. `along` is the
  * stride within a line, and `between` that from one of a matrix's `lines` to the next. */

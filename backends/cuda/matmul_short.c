@@ -88,7 +88,7 @@ static short_operand lay_out_input(const matmul_params *p, kernel_operand input,
     return out;
 }
 
-weft_status short_submit(const product *self) {
+weft_status short_submit(const product *self, bool precise) {
     const weft_backend_device *device = self->call->device;
     short_params q = {.product = product_by_rows(&self->params), .matrices = 1};
     const matmul_params *p = &q.product;
@@ -110,7 +110,7 @@ weft_status short_submit(const product *self) {
 
     bool early = device->tier == TIER_SM_90A;
     launch grid = {.kernel = {early ? embedded_matmul_short_sm_90a_ptx : embedded_matmul_short_sm_80_ptx,
-                              "matmul", "short", 0},
+                              "matmul", precise ? "short_precise" : "short", 0},
                    .blocks = divide_up(count_tiles(p, q.rows, q.cols), q.matrices),
                    .threads = BLOCK_THREADS,
                    .shared_bytes = q.matrices * floats * (unsigned)sizeof(float)};

@@ -43,10 +43,11 @@ bool thin_reads_packs_of_k(const matmul_params *p) {
            has_aligned_lines(p, &p->b, p->b.row_stride, p->b.col_stride, p->n, pack);
 }
 
-static patch choose_patch(const matmul_params *p, uint64_t pack) {
+static patch choose_patch(const matmul_params *p, uint64_t pack, bool precise) {
     if (thin_reads_packs_of_k(p)) {
         const patch rows = {"rows_k", THIN_ROWS_K}, several = {"several_k", THIN_SEVERAL_K};
-        if (p->element == ELEMENT_F32 && p->m > rows.rows && p->m <= several.rows && p->n > TINY_COLS)
+        if (p->element == ELEMENT_F32 && !precise && p->m > rows.rows && p->m <= several.rows &&
+            p->n > TINY_COLS)
             return several;
         return p->m == 1 ? (patch){"dot_k", THIN_DOT_K} : rows;
     }
@@ -63,10 +64,10 @@ static patch choose_patch(const matmul_params *p, uint64_t pack) {
     return p->m == 1 ? (patch){"row", THIN_ROW} : (patch){"rows", THIN_ROWS};
 }
 
-weft_status thin_submit(const product *self) {
+weft_status thin_submit(const product *self, bool precise) {
     const matmul_params *p = &self->params;
     uint64_t size = element_bytes(p->element), units = (uint64_t)self->call->device->limits.units;
-    patch own = choose_patch(p, PACK_BYTES / size);
+    patch own = choose_patch(p, PACK_BYTES / size, precise);
     uint64_t run = own.access == THIN_PACKS_OF_K || own.access == THIN_PACKS_OF_BOTH ? PACK_BYTES / size : 1,
              steps = p->k / run;
     uint64_t across = divide_up(p->n, own.cols), patches = count_tiles(p, own.rows, own.cols);
@@ -95,7 +96,8 @@ weft_status thin_submit(const product *self) {
     /* NOLINTNEXTLINE(clang-analyzer-core.*): no product is empty */
     uint64_t parts = cuts ? lesser(wanted / threads, rounds / PART_ROUNDS_MIN) : 1;
     thin_params q = {parts_begin(self, parts, run * own.steps << bits), bits, adjoin};
-    launch grid = {.kernel = {modules[p->element], "matmul_thin", own.variant, 0},
+    launch grid = {.kernel = {precise ? embedded_matmul_thin_precise_sm_80_ptx : modules[p->element],
+                              "matmul_thin", own.variant, 0},
                    .blocks = divide_up(threads * q.product.parts, BLOCK_THREADS),
                    .threads = BLOCK_THREADS};
     TRY(launch_in_grids(self->call, grid, &q.product, false));

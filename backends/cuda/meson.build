@@ -59,6 +59,7 @@ cuda_sources = opencl_c_step_sources + files(
   'matmul_thin.c',
   'matmul_tiled.c',
   'matmul_wgmma.c',
+  'matmul_wgmma_plan.c',
   'memory.c',
   'module.c',
   'nvrtc.c',

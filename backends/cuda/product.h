@@ -21,6 +21,7 @@ typedef struct product {
     matmul_params params; /* in one part */
     workspace *partials;
     whole_input whole;
+    bool may_be_precise; /* an f32 product may be summed in f64 */
 } product;
 
 static inline size_t element_bytes(matmul_element element) {

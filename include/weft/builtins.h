@@ -25,8 +25,9 @@ WEFT_API weft_status weft_scan(weft_queue *queue, weft_op op, weft_scan_kind kin
 WEFT_API weft_status weft_reduce(weft_queue *queue, weft_op op, weft_view in, weft_view out);
 
 /* What an f32 product may trade for speed. On cuda, DEFAULT uses tensor cores where that is a gain, with
- * each input split into three bf16 parts. opencl and cpu use plain fused multiply-adds for all three, except
- * that cpu's portable tier on x86 multiplies and adds unfused unless asked for IEEE. */
+ * each input split into three bf16 parts, and makes some short sums in f64. opencl and cpu use plain fused
+ * multiply-adds for all three. Where the hardware has none (cpu's portable tier on x86, an OpenCL device
+ * without CL_FP_FMA), they multiply and add unfused unless asked for IEEE. */
 typedef enum weft_precision {
     WEFT_PRECISION_DEFAULT, /* IEEE's accuracy, range, Infs and NaNs, by the fastest means */
     WEFT_PRECISION_IEEE,    /* f32 by plain fused multiply-adds only */

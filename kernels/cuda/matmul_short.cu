@@ -1,15 +1,12 @@
 /* Products whose k is so short that a block holds all of it: many small matrices, or a tile of a large one.
  *
  * The block copies its inputs to shared memory, widened, with neighbouring lanes on neighbouring elements
- * whatever the sizes are. After a barrier each thread sums one patch of c, in the order of k.
+ * whatever the sizes are. After a barrier each thread sums one patch of c, as matmul_short_sum.cuh says.
  * Aligned runs of c go straight from the registers. Anything else takes the inputs' place, between two more
  * barriers, and leaves as they came. Patches may reach past c's edge, where they sum what happens to lie in
  * shared memory and nobody stores them. */
 #include "matmul_input.cuh"
-#include "matmul_short.h"
-
-constexpr int PATCH = SHORT_PATCH;
-static_assert(PATCH == Pack<float>::size);
+#include "matmul_short_sum.cuh"
 
 /* Returns the quotient, and leaves the remainder. */
 DEVICE int divide(int &number, const short_divisor &by) {
@@ -23,11 +20,6 @@ template <class T>
 DEVICE T *opaque(T *pointer) {
     asm("" : "+l"(pointer));
     return pointer;
-}
-
-/* Of a line in shared memory, from its matrix's start. */
-DEVICE int start_of(const short_operand &operand, int line) {
-    return line * operand.line_pitch + (line & -PATCH);
 }
 
 /* A thread's way through an operand, of which so many matrices exist, each of so many lines of that length.
@@ -142,82 +134,6 @@ DEVICE void stage(const matmul_params &p, float *to, uint64_t address, const sho
         stage(to, global<const f16>(address), walk);
 }
 
-using Patch = Pack<float>[PATCH];
-
-/* A patch's rows of a or columns of b, in shared memory. */
-struct Strip {
-    const short_operand &input;
-    float *first;
-
-    DEVICE Strip(const short_operand &of, float *matrices, int matrix, int outer)
-        : input(of), first(matrices + matrix * of.matrix_pitch + (of.along_k ? start_of(of, outer) : outer)) {
-    }
-
-    /* From k on, as it lies there. */
-    template <bool ALONG_K>
-    DEVICE void read_square(Patch &square, int k) const {
-        float *from = first + (ALONG_K ? k : k * input.line_pitch + k);
-        for (int i = 0; i < PATCH; i++)
-            square[i] = pack_at(from + i * input.line_pitch);
-    }
-
-    DEVICE Pack<float> read_step(int k) const {
-        const float *from = first + (input.along_k ? k : start_of(input, k));
-        Pack<float> step;
-        for (int i = 0; i < PATCH; i++)
-            step.at[i] = from[i * (input.along_k ? input.line_pitch : 1)];
-        return step;
-    }
-};
-
-template <bool APART, bool A_ALONG_K, bool B_ALONG_K>
-DEVICE void add_squares(Patch &sums, const Strip &a, const Strip &b, int depth) {
-#pragma unroll 1
-    for (int k = 0; k < depth; k += PATCH) {
-        Patch left, right;
-        a.read_square<A_ALONG_K>(left, k);
-        b.read_square<B_ALONG_K>(right, k);
-#pragma unroll
-        for (int i = 0; i < PATCH; i++) {
-#pragma unroll
-            for (int j = 0; j < PATCH; j++) {
-                float sum = APART ? 0 : sums[i].at[j];
-                for (int step = 0; step < PATCH; step++)
-                    sum = fma(A_ALONG_K ? left[i].at[step] : left[step].at[i],
-                              B_ALONG_K ? right[j].at[step] : right[step].at[j], sum);
-                sums[i].at[j] = APART ? sums[i].at[j] + sum : sum;
-            }
-        }
-    }
-}
-
-template <bool APART>
-DEVICE void add_squares(Patch &sums, const Strip &a, const Strip &b, int depth) {
-    if (a.input.along_k && b.input.along_k)
-        add_squares<APART, true, true>(sums, a, b, depth);
-    else if (a.input.along_k)
-        add_squares<APART, true, false>(sums, a, b, depth);
-    else if (b.input.along_k)
-        add_squares<APART, false, true>(sums, a, b, depth);
-    else
-        add_squares<APART, false, false>(sums, a, b, depth);
-}
-
-DEVICE void multiply(Patch &sums, const Strip &a, const Strip &b, int depth, bool apart) {
-    int k = depth & -PATCH;
-    if (apart)
-        add_squares<true>(sums, a, b, k);
-    else
-        add_squares<false>(sums, a, b, k);
-#pragma unroll 1
-    for (; k < depth; k++) {
-        Pack<float> left = a.read_step(k), right = b.read_step(k);
-        for (int i = 0; i < PATCH; i++)
-            for (int j = 0; j < PATCH; j++)
-                sums[i].at[j] = fma(left.at[i], right.at[j], sums[i].at[j]);
-    }
-}
-
 template <class C>
 DEVICE void finish_fours(const matmul_params &p, C *c, int rows, const Patch &sums) {
     using Bits = std::conditional_t<sizeof(C) == sizeof(float), uint4, uint2>;
@@ -257,7 +173,8 @@ DEVICE void with_c(const matmul_params &p, int64_t offset, Use use) {
         use(global<f16>(p.c.address) + offset);
 }
 
-KERNEL(BLOCK_THREADS, 4) matmul_short(const short_params q) {
+template <bool PRECISE>
+DEVICE void matmul(const short_params &q) {
     const matmul_params &p = q.product;
     uint64_t down = q.tiles_down, across = q.tiles_across;
     uint64_t block = p.first_block + blockIdx.x, band = quotient(block, across), group = quotient(band, down);
@@ -287,8 +204,11 @@ KERNEL(BLOCK_THREADS, 4) matmul_short(const short_params q) {
     own_row *= PATCH, own_col *= PATCH;
     bool has_patch = matrix < matrices && own_row < rows && own_col < cols;
     Patch sums = {};
-    if (has_patch)
-        multiply(sums, Strip(q.a, a, matrix, own_row), Strip(q.b, b, matrix, own_col), p.k, q.sums_apart);
+    if (has_patch) {
+        Strip left(q.a, a, matrix, own_row), right(q.b, b, matrix, own_col);
+        if (!PRECISE || !multiply_precisely(sums, left, right, p.k, rows - own_row, cols - own_col))
+            multiply(sums, left, right, p.k, !PRECISE && q.sums_apart);
+    }
     if (q.c.in_fours) {
         if (has_patch)
             with_c(p, corner + matrix * q.c.matrix_stride + own_row * p.c.row_stride + own_col,
@@ -302,4 +222,12 @@ KERNEL(BLOCK_THREADS, 4) matmul_short(const short_params q) {
             sums[i];
     __syncthreads();
     with_c(p, corner, [&](auto *c) { finish_elements(p, c, a, Walk(q.c, matrices, rows, cols)); });
+}
+
+KERNEL(BLOCK_THREADS, 4) matmul_short(const short_params q) {
+    matmul<false>(q);
+}
+
+KERNEL(BLOCK_THREADS, 4) matmul_short_precise(const short_params q) {
+    matmul<true>(q);
 }

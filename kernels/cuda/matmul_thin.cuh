@@ -4,22 +4,24 @@
  * The batches of c are cut into small patches, and a block takes a run of them. The threads of a patch are
  * its slices, which take turns along k, each summing into registers. Shuffles add the slices of a warp, and
  * after the one barrier the warps' totals are added from shared memory, both in a fixed order. Rows and
- * columns past c's edge repeat its last, and nobody stores them. */
+ * columns past c's edge repeat its last, and nobody stores them. T is the type of the sums. */
 #pragma once
 
 #include "combine.cuh"
 #include "matmul_input.cuh"
+#include "matmul_precise.cuh"
 #include "matmul_thin.h"
 
-template <class In, thin_access ACCESS, int PATCH_ROWS, int PATCH_COLS, int STEPS>
+template <class In, class T, thin_access ACCESS, int PATCH_ROWS, int PATCH_COLS, int STEPS>
 struct Patch {
-    using T = sum_of<In>;
+    static constexpr bool IS_PRECISE = sizeof(T) > sizeof(sum_of<In>);
     static constexpr bool IS_WIDE = ACCESS == THIN_PACKS_OF_N || ACCESS == THIN_PACKS_OF_BOTH;
     static constexpr int PACK = Pack<In>::size, ROWS = PATCH_ROWS, COLS = IS_WIDE ? PACK : PATCH_COLS;
     static constexpr int K_RUN = ACCESS == THIN_PACKS_OF_K || ACCESS == THIN_PACKS_OF_BOTH ? PACK : 1;
     /* A step reads b in runs: along its rows if the patch is a pack wide, and otherwise down its columns. */
     static constexpr int B_RUNS = IS_WIDE ? K_RUN : COLS, B_RUN = IS_WIDE ? COLS : K_RUN;
     T sums[ROWS * COLS] = {};
+    RangeWatch watch;
 
     struct Step {
         Run<In, K_RUN> a[ROWS];
@@ -30,7 +32,16 @@ struct Patch {
             for (int k = 0; k < K_RUN; k++)
 #pragma unroll
                 for (int i = 0; i < ROWS * COLS; i++)
-                    sums[i] = fma(a[i / COLS][k], IS_WIDE ? b[k][i % COLS] : b[i % COLS][k], sums[i]);
+                    sums[i] = fma(T{a[i / COLS][k]}, T{IS_WIDE ? b[k][i % COLS] : b[i % COLS][k]}, sums[i]);
+        }
+
+        DEVICE void show(RangeWatch &watch) const {
+#pragma unroll
+            for (int i = 0; i < ROWS * K_RUN; i++)
+                watch.see_factor(a[i / K_RUN][i % K_RUN]);
+#pragma unroll
+            for (int i = 0; i < B_RUNS * B_RUN; i++)
+                watch.see_factor(b[i / B_RUN][i % B_RUN]);
         }
     };
 
@@ -38,8 +49,11 @@ struct Patch {
     DEVICE void add_round(const Step (&steps)[STEPS]) {
         if constexpr (sizeof(In) < sizeof(T)) {
 #pragma unroll
-            for (int s = 0; s < STEPS; s++)
+            for (int s = 0; s < STEPS; s++) {
                 steps[s].multiply_into(sums);
+                if constexpr (IS_PRECISE)
+                    steps[s].show(watch);
+            }
         } else {
             constexpr int CHAINS = ROWS * COLS == 1 ? 4 : 1;
             T chains[CHAINS * ROWS * COLS] = {};
@@ -77,6 +91,16 @@ struct Patch {
             }
             add_round(steps);
         }
+        if constexpr (IS_PRECISE) {
+            for (T sum : sums)
+                watch.see_sum(sum);
+            if (watch.is_ordinary())
+                return;
+            Patch<In, In, ACCESS, PATCH_ROWS, PATCH_COLS, 1> plain;
+            plain.accumulate(p, corner, rows, cols, slice, slices);
+            for (int i = 0; i < ROWS * COLS; i++)
+                sums[i] = plain.sums[i];
+        }
     }
 };
 
@@ -86,10 +110,9 @@ struct Place {
     int rows, cols;
 };
 
-template <class In, thin_access ACCESS, int... SHAPE>
+template <class In, class T, thin_access ACCESS, int... SHAPE>
 DEVICE void matmul_thin(const thin_params &q) {
-    using Own = Patch<In, ACCESS, SHAPE...>;
-    using T = typename Own::T;
+    using Own = Patch<In, T, ACCESS, SHAPE...>;
     constexpr int ROWS = Own::ROWS, COLS = Own::COLS;
     const matmul_params &p = q.product;
     if (is_other_paths_turn(p))
@@ -138,7 +161,8 @@ DEVICE void matmul_thin(const thin_params &q) {
 #pragma unroll 1
             for (int other = apart; other < span; other += apart)
                 sum += terms[other];
-            finish_element(p, place.corner + row * p.c.row_stride + col * p.c.col_stride, sum);
+            finish_element(p, place.corner + row * p.c.row_stride + col * p.c.col_stride,
+                           static_cast<sum_of<In>>(sum));
         }
     }
 }
@@ -148,12 +172,12 @@ DEVICE void matmul_thin(const thin_params &q) {
         matmul_thin<__VA_ARGS__>(q);                                                                         \
     }
 
-#define THIN_KERNELS(In)                                                                                     \
-    THIN_KERNEL(dot, In, THIN_DOT)                                                                           \
-    THIN_KERNEL(row, In, THIN_ROW)                                                                           \
-    THIN_KERNEL(rows, In, THIN_ROWS)                                                                         \
-    THIN_KERNEL(dot_k, In, THIN_DOT_K)                                                                       \
-    THIN_KERNEL(rows_k, In, THIN_ROWS_K)                                                                     \
-    THIN_KERNEL(row_n, In, THIN_ROW_N)                                                                       \
-    THIN_KERNEL(rows_n, In, THIN_ROWS_N)                                                                     \
-    THIN_KERNEL(rows_both, In, THIN_ROWS_BOTH)
+#define THIN_KERNELS(In, T)                                                                                  \
+    THIN_KERNEL(dot, In, T, THIN_DOT)                                                                        \
+    THIN_KERNEL(row, In, T, THIN_ROW)                                                                        \
+    THIN_KERNEL(rows, In, T, THIN_ROWS)                                                                      \
+    THIN_KERNEL(dot_k, In, T, THIN_DOT_K)                                                                    \
+    THIN_KERNEL(rows_k, In, T, THIN_ROWS_K)                                                                  \
+    THIN_KERNEL(row_n, In, T, THIN_ROW_N)                                                                    \
+    THIN_KERNEL(rows_n, In, T, THIN_ROWS_N)                                                                  \
+    THIN_KERNEL(rows_both, In, T, THIN_ROWS_BOTH)

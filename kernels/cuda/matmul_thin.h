@@ -18,7 +18,7 @@ typedef enum thin_access {
 #define THIN_ROWS THIN_ELEMENTS, 4, 4, 4
 #define THIN_DOT_K THIN_PACKS_OF_K, 1, 1, 4
 #define THIN_ROWS_K THIN_PACKS_OF_K, 4, 4, 1
-#define THIN_SEVERAL_K THIN_PACKS_OF_K, 8, 4, 1 /* only for f32 */
+#define THIN_SEVERAL_K THIN_PACKS_OF_K, 8, 4, 1 /* only for f32 summed in f32 */
 #define THIN_ROW_N THIN_PACKS_OF_N, 1, 0, 16
 #define THIN_ROWS_N THIN_PACKS_OF_N, 4, 0, 4
 #define THIN_ROWS_BOTH THIN_PACKS_OF_BOTH, 4, 0, 1

@@ -1,5 +1,5 @@
 /* Thin f32 products; matmul_thin.cuh has the algorithm. */
 #include "matmul_thin.cuh"
 
-THIN_KERNELS(float)
-THIN_KERNEL(several_k, float, THIN_SEVERAL_K)
+THIN_KERNELS(float, float)
+THIN_KERNEL(several_k, float, float, THIN_SEVERAL_K)

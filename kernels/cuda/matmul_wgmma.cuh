@@ -67,8 +67,12 @@ DEVICE void matmul(const wgmma_maps &maps, const wgmma_params &w) {
     });
 }
 
-#define MATMUL_KERNEL(M, N, BLOCKS)                                                                          \
-    KERNEL((Shape<M, N, Inputs::DIRECT>::THREADS), BLOCKS)                                                   \
-    matmul_wgmma_##M##x##N(const __grid_constant__ wgmma_maps maps, const wgmma_params w) {                  \
-        matmul<Shape<M, N, Inputs::DIRECT>>(maps, w);                                                        \
+#define WGMMA_KERNEL(name, M, N, RESIDENT, CLUSTER_BLOCKS, attribute)                                        \
+    KERNEL((Shape<M, N, Inputs::DIRECT>::THREADS), RESIDENT)                                                 \
+    attribute name##_##M##x##N(const __grid_constant__ wgmma_maps maps, const wgmma_params w) {              \
+        matmul<Shape<M, N, Inputs::DIRECT, CLUSTER_BLOCKS>>(maps, w);                                        \
     }
+
+#define MATMUL_KERNEL(M, N, RESIDENT) WGMMA_KERNEL(matmul_wgmma, M, N, RESIDENT, 1, )
+#define PAIRED_KERNEL(M, N, RESIDENT)                                                                        \
+    WGMMA_KERNEL(matmul_paired, M, N, RESIDENT, 2, __cluster_dims__(2, 1, 1))

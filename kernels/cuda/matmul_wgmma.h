@@ -45,18 +45,22 @@ typedef struct wgmma_input {
     uint32_t along_k;    /* the contiguous axis is k */
     uint32_t moves[2];   /* 0 where it is broadcast over those batches, else 1 */
     uint32_t edge_bytes; /* of its last box, if that has fewer lines than the others */
+    uint32_t shared;     /* 1 if a pair of blocks has the same lines of it, else 0 */
 } wgmma_input;
+
+/* A box with fewer lines ends at the input's edge, or else is a tile's tail. Each kind has its own map. */
+typedef enum box_kind { BOX_WHOLE, BOX_EDGE, BOX_TAIL } box_kind;
 
 /* A parameter of their own: once a parameter's address is taken, none of it is read as a constant. */
 typedef struct wgmma_maps {
-    tensor_map a[2], b[2]; /* for whole boxes, and for a last one that has fewer lines */
-    tensor_map c[2];       /* for whole pieces and a tail's, with parts in the place of planes */
+    tensor_map a[BOX_EDGE + 1], b[BOX_TAIL + 1];
+    tensor_map c[2]; /* for whole pieces and a tail's, with parts in the place of planes */
 } wgmma_maps;
 
 typedef struct wgmma_params {
     matmul_params product; /* with exactly two batch axes */
     wgmma_input a, b;
-    uint32_t down, across, items; /* in tiles; items counts those of every part and batch */
+    uint32_t down, across, items; /* in tiles, or pairs of them; items counts those of every part and batch */
     uint32_t stages, has_c_map;
     uint32_t whole_input, tag; /* under which to record the range of an a that the kernel splits */
 } wgmma_params;

@@ -1,6 +1,6 @@
 /* How a warp's 16 rows of sums reach c. They pass, a piece of PIECE_BYTES a row at a time, through slots of
  * shared memory that no other warp touches. From there the copy engine takes them while the next tile is
- * being multiplied; or, where c is not fit for that, the warp writes them itself, a row at a time.
+ * being multiplied; or, where c is not fit for that, the warp writes them itself.
  * A split product has little room for slots, so where it need not read c it stores from its registers. */
 #pragma once
 
@@ -71,30 +71,54 @@ struct Outlet {
         __syncwarp();
     }
 
-    template <class C>
-    DEVICE void write_out(uint32_t slot, const Item<Tile> &item, int row, int col) const {
+    /* A lane's share of a piece: `count` elements of c from (row, col) on, `step` apart. */
+    struct Share {
+        float values[ROWS];
+        int row, col, count;
+        int64_t step;
+    };
+
+    /* Neighbouring lanes take neighbours in c: each has a column, or else every other element of a row. */
+    DEVICE Share read_share(uint32_t slot, const Item<Tile> &item, int row, int col) const {
         const matmul_params &p = w.product;
-        C *c = element_of_c<C>(item, row, col + lane());
-        bool in_tile = Tile::N % FLOATS == 0 || col - item.col + lane() < Tile::N;
-        int rows = in_tile && col + lane() < static_cast<int>(p.n) ? static_cast<int>(p.m) - row : 0;
-        float beta = p.beta, values[ROWS];
+        int rows = static_cast<int>(p.m) - row, cols = static_cast<int>(p.n) - col;
+        if (Tile::N % FLOATS != 0)
+            cols = min(cols, item.col + Tile::N - col);
+        Share own;
+        if (!Tile::SPLIT && p.c.row_stride == 1) {
+            int down = lane() % ROWS, across = lane() / ROWS;
+            own = {
+                {}, row + down, col + across, down < rows ? (cols - across + 1) / 2 : 0, 2 * p.c.col_stride};
 #pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            values[i] = load_shared(swizzled(slot, i, lane() * 4));
+            for (int i = 0; i < ROWS; i++)
+                own.values[i] = load_shared(swizzled(slot, down, (2 * i + across) * 4));
+        } else {
+            own = {{}, row, col + lane(), lane() < cols ? rows : 0, p.c.row_stride};
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                own.values[i] = load_shared(swizzled(slot, i, lane() * 4));
+        }
+        return own;
+    }
+
+    template <class C>
+    DEVICE void write_out(Share &own, const Item<Tile> &item) const {
+        C *c = element_of_c<C>(item, own.row, own.col);
+        float beta = w.product.beta;
         if (beta != 0) {
             C old[ROWS] = {}, *from = c;
 #pragma unroll
-            for (int i = 0; i < ROWS; i++, from += p.c.row_stride)
-                if (i < rows)
+            for (int i = 0; i < ROWS; i++, from += own.step)
+                if (i < own.count)
                     old[i] = *from;
 #pragma unroll
             for (int i = 0; i < ROWS; i++)
-                values[i] = fma(beta, widen(old[i]), values[i]);
+                own.values[i] = fma(beta, widen(old[i]), own.values[i]);
         }
 #pragma unroll
-        for (int i = 0; i < ROWS; i++, c += p.c.row_stride)
-            if (i < rows)
-                *c = narrow<C>(values[i]);
+        for (int i = 0; i < ROWS; i++, c += own.step)
+            if (i < own.count)
+                *c = narrow<C>(own.values[i]);
     }
 
     template <class C>
@@ -143,19 +167,21 @@ struct Outlet {
                 continue;
             }
             __syncwarp();
+            Share own = read_share(slot, item, piece_row, piece_col);
             if (Tile::SPLIT || w.product.c_element == ELEMENT_F32)
-                write_out<float>(slot, item, piece_row, piece_col);
+                write_out<float>(own, item);
             else if (w.product.c_element == ELEMENT_BF16)
-                write_out<bf16>(slot, item, piece_row, piece_col);
+                write_out<bf16>(own, item);
             else
-                write_out<f16>(slot, item, piece_row, piece_col);
+                write_out<f16>(own, item);
         }
     }
 
     DEVICE void send(float (&sums)[COUNT], const Item<Tile> &item) {
         int row = item.row + warp_in_block() * WARP_ROWS;
         float alpha = w.product.alpha;
-        if (row >= static_cast<int>(w.product.m))
+        if (row >= static_cast<int>(w.product.m) ||
+            (Tile::PAIRED && item.col >= static_cast<int>(w.product.n)))
             return;
         if (alpha != 1)
             for (float &sum : sums)

@@ -1,23 +1,9 @@
 /* What every matmul kernel does with its parameters: deciding whether to run, and finishing c. */
 #pragma once
 
+#include "early.cuh"
 #include "half.cuh"
-#include "memory.cuh"
 #include "product.h"
-
-/* The next kernel on the queue may start, if it was launched early. It touches no memory until this one
- * has ended. */
-DEVICE void let_next_kernel_start() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
-#endif
-}
-
-DEVICE void await_previous_kernel() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
 
 /* Splitting leaves two numbers for each input: its largest biased exponent, and 255 less the
  * smallest of a value that is not 0. The split product is as good as IEEE's if all of these hold:

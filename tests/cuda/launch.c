@@ -67,7 +67,8 @@ static void launch_products(gpu self, weft_dtype dtype, const char *target) {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         size_t n = sizes[i];
         weft_view a = gpu_matrix(self, 0, dtype, n, n), c = gpu_matrix(self, 1, dtype, n, n);
-        CHECK_OK(weft_matmul(self.queue, a, a, c));
+        CHECK_OK(
+            weft_gemm(self.queue, 1, a, a, 0, c, n < 100 ? WEFT_PRECISION_IEEE : WEFT_PRECISION_DEFAULT));
         if (dtype == WEFT_F64 && stand_in.gpus[0].major == 9 && strcmp(target, "sm_80") == 0) {
             check_launched(n < 100 ? "mma_small" : "mma_large");
             CHECK_TEXT(stand_in.launched.target, "sm_90a");

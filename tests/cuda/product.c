@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cases.h"
+#include "tests/suite/tile_shapes.h"
 
 #define GIB ((size_t)1 << 30)
 
@@ -99,8 +100,6 @@ static void the_suites_shapes_reach_their_kernels(void) {
         {WEFT_F32, 150, 150, 3001, "gather_f32.sm_90a matmul_parts"},
         {WEFT_F16, 391, 451, 301, "gather_f16"},
         {WEFT_BF16, 40000, 16, 32, "gather_bf16"},
-        {WEFT_BF16, 1270, 2056, 1048, "wgmma_128x160"},
-        {WEFT_BF16, 16000, 80, 1048, "wgmma_128x80"},
         {WEFT_F32, 1031, 903, 16, "matmul_short"},
         {WEFT_F32, 7, 50003, 12, "matmul_short"},
         {WEFT_F32, 22, 5101, 3003, "matmul_wide"},
@@ -116,16 +115,36 @@ static void the_suites_shapes_reach_their_kernels(void) {
     gpu_close(self);
 }
 
-static void a_narrow_tailed_tile_needs_b_along_k(void) {
+static weft_view laid_out(gpu self, int part, size_t rows, size_t cols, bool transposed) {
+    return transposed ? weft_transpose(gpu_matrix(self, part, WEFT_BF16, cols, rows))
+                      : gpu_matrix(self, part, WEFT_BF16, rows, cols);
+}
+
+static void the_suites_shapes_reach_every_tile(void) {
     stand_in.units = 132;
     gpu self = gpu_open("cuda");
-    multiply(self, WEFT_BF16, 1500, 1000, 1048, WEFT_PRECISION_DEFAULT);
-    CHECK_TEXT(stand_in.history, "matmul_wgmma_128x128.sm_90a ");
-    stand_in.history[0] = '\0';
-    CHECK_OK(weft_matmul(self.queue, gpu_matrix(self, 0, WEFT_BF16, 1500, 1048),
-                         weft_transpose(gpu_matrix(self, 1, WEFT_BF16, 1000, 1048)),
-                         gpu_matrix(self, 2, WEFT_BF16, 1500, 1000)));
-    CHECK_TEXT(stand_in.history, "matmul_wgmma_128x96.sm_90a ");
+    for (size_t i = 0; i < COUNT_OF(tile_shapes); i++) {
+        struct tile_shape shape = tile_shapes[i];
+        stand_in.history[0] = '\0';
+        CHECK_OK(weft_matmul(self.queue, laid_out(self, 0, shape.m, shape.k, shape.transposes_a),
+                             laid_out(self, 1, shape.k, shape.n, shape.transposes_b),
+                             laid_out(self, 2, shape.m, shape.n, false)));
+        CHECK_THAT(launches_of(shape.kernel) == 1, "%s ran instead of %s", stand_in.history, shape.kernel);
+    }
+    gpu_close(self);
+}
+
+static void only_the_default_precision_sums_in_f64(void) {
+    gpu self = gpu_open("cuda");
+    multiply(self, WEFT_F32, 7, 50003, 12, WEFT_PRECISION_DEFAULT);
+    CHECK_TEXT(stand_in.history, "matmul_short_precise.sm_90a ");
+    multiply(self, WEFT_F32, 7, 50003, 12, WEFT_PRECISION_IEEE);
+    CHECK_TEXT(stand_in.history, "matmul_short.sm_90a ");
+    /* The thin kernels that sum in f64 are the only ones of that tier. */
+    multiply(self, WEFT_F32, 3, 200, 32, WEFT_PRECISION_DEFAULT);
+    CHECK(launches_of("matmul_thin") == 1 && launches_of(".sm_80") == 1);
+    multiply(self, WEFT_F32, 3, 200, 32, WEFT_PRECISION_IEEE);
+    CHECK(launches_of("matmul_thin") == 1 && launches_of(".sm_50") == 1);
     gpu_close(self);
 }
 
@@ -146,7 +165,8 @@ static void many_small_matrices_are_staged_whole(void) {
         CHECK_OK(weft_matmul(self.queue, weft_reshape(gpu_matrix(self, 0, dtype, batch * 8, 8), 3, of_a),
                              weft_reshape(gpu_matrix(self, 1, dtype, batch * 8, 27), 3, of_b),
                              weft_reshape(gpu_matrix(self, 2, dtype, batch * 8, 27), 3, of_b)));
-        CHECK_TEXT(stand_in.history, "matmul_short.sm_90a ");
+        CHECK_TEXT(stand_in.history,
+                   dtype == WEFT_F32 ? "matmul_short_precise.sm_90a " : "matmul_short.sm_90a ");
     }
     gpu_close(self);
 }
@@ -244,7 +264,8 @@ const check_case product_cases[] = {
     CASE(ieee_small_and_short_products_are_not_split),
     CASE(middling_products_need_one_launch_and_no_workspace),
     CASE(the_suites_shapes_reach_their_kernels),
-    CASE(a_narrow_tailed_tile_needs_b_along_k),
+    CASE(the_suites_shapes_reach_every_tile),
+    CASE(only_the_default_precision_sums_in_f64),
     CASE(several_rows_times_a_transposed_matrix_are_one_launch),
     CASE(many_small_matrices_are_staged_whole),
     CASE(only_gpus_that_gain_split),

@@ -49,6 +49,7 @@ static const struct {
     {"tensor", tensor_cases, SUITE_TINY, 0},
     {"half", half_cases, SUITE_TINY, 0},
     {"split", split_cases, SUITE_TINY, 0},
+    {"rounding", rounding_cases, SUITE_TINY, 0},
     {"host", host_cases, SUITE_NORMAL, 0},
     {"host", host_float_cases, SUITE_NORMAL, 0},
     {"large", large_cases, SUITE_LARGE, 0},

@@ -1,4 +1,5 @@
 /* Products of every shape and layout, exact on small integers. Padding is NaN, so reading it shows. */
+#include "tile_shapes.h"
 #include "tiled.h"
 
 static void sizes_7_11_15_in_every_transpose(void) {
@@ -247,6 +248,33 @@ static void results_that_nearly_fill_a_gpu(void) {
     }
 }
 
+/* With rows that straddle lines of memory, blocks go in pairs, and an odd number of tiles leaves the last
+ * one's partner past the edge. Some are better covered as c' = b' a'. */
+static void results_that_are_cut_up_unevenly(void) {
+    static const size_t shapes[][4] = {{1160, 3624, 1672, 0}, {216, 3776, 1864, 0}, {3056, 456, 2056, 0},
+                                       {515, 10752, 1536, 0}, {456, 456, 9000, 0},  {600, 520, 1096, 5},
+                                       {260, 12288, 2048, 0}, {1596, 768, 3072, 0}};
+    for (size_t round = 0; round < rounds_if_big(8 * COUNT_OF(shapes)); round++) {
+        const size_t *shape = shapes[round / 8];
+        product_form form = {
+            .m = size_if_big(shape[0] - random_below(8)), .align = 8, .batch = size_if_big(shape[3])};
+        form.n = size_if_big(shape[1] - (random_one_in(2) ? random_below(8) : 0));
+        form.k = size_if_big(shape[2]);
+        verify_large(form, random_below(KIND_TF32 + 1), round % 4);
+    }
+}
+
+/* Several times each, since some draws change the layout, and the kernel with it. */
+static void every_tile_of_the_tensor_cores(void) {
+    for (size_t round = 0; round < rounds_if_big(KIND_TF32 * COUNT_OF(tile_shapes)); round++) {
+        struct tile_shape shape = tile_shapes[round / KIND_TF32];
+        product_form form = {
+            .m = size_if_big(shape.m), .n = size_if_big(shape.n), .k = size_if_big(shape.k), .align = 8};
+        verify_large(form, round % KIND_TF32,
+                     (shape.transposes_a ? TRANSPOSE_A : 0) | (shape.transposes_b ? TRANSPOSE_B : 0));
+    }
+}
+
 /* The matrix axes, after the last few of the batch's with some of those cut to length 1. */
 static weft_view random_operand(const weft_view *batch, bool is_vector, size_t rows, size_t cols) {
     if (is_vector)
@@ -324,6 +352,8 @@ const check_case matmul_cases[] = {
     CASE(a_few_rows_or_columns_with_a_long_k),
     CASE(aligned_inputs_that_end_anywhere),
     CASE(results_that_nearly_fill_a_gpu),
+    CASE(results_that_are_cut_up_unevenly),
+    CASE(every_tile_of_the_tensor_cores),
     CASE(random_strides),
     CASE(random_placements),
     CASE(random_overlaps),

@@ -20,8 +20,8 @@ suite = executable('weft-suite',
   'expect.c', 'folder.c', 'functions.c', 'quirk.c', 'user.c',
   # The cases, by subject
   'accuracy.c', 'add.c', 'buffer.c', 'busy.c', 'convert.c', 'copy.c', 'device.c', 'gemm.c', 'half.c',
-  'host.c', 'host_float.c', 'large.c', 'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'scan.c', 'split.c',
-  'tensor.c', 'thread.c', 'workspace.c',
+  'host.c', 'host_float.c', 'large.c', 'matmul.c', 'queue.c', 'reduce.c', 'refusal.c', 'rounding.c',
+  'scan.c', 'split.c', 'tensor.c', 'thread.c', 'workspace.c',
   # and those for the user's own kernels
   'aggregate.c', 'body.c', 'cl_language.c', 'cl_local.c', 'cl_numeric.c', 'cu_language.c', 'for.c', 'lack.c',
   'launch.c', 'mistake.c', 'misuse.c', 'ptx.c', 'sharing.c', 'source.c',

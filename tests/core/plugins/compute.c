@@ -87,8 +87,10 @@ static void matmul(const work *self) {
         memset(sums, 0, n * sizeof *sums);
         for (size_t p = 0; p < k; p++) {
             double factor = element_to_real(a->dtype, load(a, row * k + p));
-            for (size_t j = 0; j < n; j++)
-                sums[j] += factor * matrix[p * n + j];
+            for (size_t j = 0; j < n; j++) {
+                double term = factor * matrix[p * n + j];
+                sums[j] += a->dtype == WEFT_F32 ? (float)term : term; /* for f32's range */
+            }
         }
         for (size_t j = 0, at = layout_at(c, row * n); j < n; j++, at += c->strides[c->rank - 1]) {
             double value = self->alpha * sums[j];
