@@ -6,6 +6,7 @@
 
 #include "backends/cpu/machine.h"
 #include "backends/cpu/plugin.h"
+#include "kernels/cpu/stream.h"
 
 #define SPACES " \t\n\v\f\r"
 
@@ -77,6 +78,7 @@ weft_status device_discover(weft_discovery *discovery) {
         return status;
     settings.cache_bytes = machine_core_cache_bytes();
     settings.stream_bytes = machine_shared_cache_bytes() / 2;
+    stream_stores_abreast = !machine_is_amd();
 
     char name[128];
     machine_name(name, sizeof name);

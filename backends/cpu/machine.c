@@ -41,6 +41,14 @@ void machine_leave_core(size_t least) {
         sched_setaffinity(0, sizeof allowed, allowed);
 }
 
+bool machine_is_amd(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_is("amd");
+#else
+    return false;
+#endif
+}
+
 #ifdef _SC_LEVEL2_CACHE_SIZE
 #define CACHE_BYTES(level) sysconf(_SC_LEVEL##level##_CACHE_SIZE)
 #else

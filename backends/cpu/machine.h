@@ -2,6 +2,7 @@
 #ifndef BACKENDS_CPU_MACHINE_H
 #define BACKENDS_CPU_MACHINE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,6 +13,7 @@ size_t machine_cores(void);
  */
 void machine_leave_core(size_t least);
 
+bool machine_is_amd(void);
 size_t machine_core_cache_bytes(void);
 size_t machine_shared_cache_bytes(void);
 uint64_t machine_memory_bytes(void);

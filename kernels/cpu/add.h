@@ -48,7 +48,7 @@ INLINE void add_row(const element *a, const element *b, bool b_repeats, element 
         /* Stores that straddle cache lines cost double. */
         at = -(uintptr_t)out % CACHE_LINE_BYTES / sizeof(element);
         add_span(a, b, b_repeats, out, 0, at);
-        if (stream)
+        if (stream && stream_stores_abreast)
             at = add_groups(a, b, b_repeats, out, at, cols);
         for (size_t end = cols - (cols - at) % LINE_ELEMENTS; stream && at < end; at += LANES)
             vector_stream(out + at, add_vector(a, b, b_repeats, at, LANES));

@@ -4,10 +4,12 @@
 
 enum { SHORT_RUN = 8 };
 
+bool stream_stores_abreast = true;
+
 /* memcpy, with the whole cache lines streamed. */
 static void bytes_stream(char *to, const char *from, size_t bytes) {
     size_t at = size_min(bytes, -(uintptr_t)to % CACHE_LINE_BYTES);
-    size_t grouped = (bytes - at) / STREAM_GROUP_BYTES * STREAM_GROUP_BYTES;
+    size_t grouped = stream_stores_abreast ? (bytes - at) / STREAM_GROUP_BYTES * STREAM_GROUP_BYTES : 0;
     if (at)
         memcpy(to, from, at);
     for (size_t done = 0; done < grouped; done += STREAM_RUN_BYTES) {

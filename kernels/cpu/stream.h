@@ -24,6 +24,10 @@ enum {
     STREAM_GROUP_BYTES = STREAM_PAGES * PAGE_BYTES
 };
 
+/* Whether streaming stores go to several pages abreast too, which halves the speed of AMD's processors. It
+ * changes no result, and is set with the device. */
+extern bool stream_stores_abreast;
+
 typedef uint8_t chunk __attribute__((vector_size(CHUNK_BYTES)));
 
 /* The offset of the run to visit once `done` bytes have been. It permutes the runs of each whole group. */

@@ -4,17 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels/cpu/stream.h"
 #include "tests/cpu/fixture.h"
 
 enum { ELEMENTS = 300000, SLACK = 16, ARRAYS = 3, OUT = ARRAYS - 1 };
 
 typedef struct circumstance {
     size_t threads, shift, cache_bytes, stream_bytes;
+    bool stores_abreast;
 } circumstance;
 
 static const circumstance circumstances[] = {
-    {1, 0, 1 << 20, SIZE_MAX}, {2, 0, 1 << 20, 0},         {3, 1, 64 << 10, 0},
-    {7, 4, 256 << 10, 0},      {32, 7, 2 << 20, SIZE_MAX},
+    {1, 0, 1 << 20, SIZE_MAX, true}, {2, 0, 1 << 20, 0, true},         {3, 1, 64 << 10, 0, true},
+    {7, 4, 256 << 10, 0, true},      {32, 7, 2 << 20, SIZE_MAX, true}, {2, 0, 64 << 10, 0, false},
+    {3, 5, 64 << 10, 0, false},
 };
 
 /* Runs a task whose operands lack only their memory. */
@@ -43,6 +46,7 @@ static void assert_same_bits_as(weft_dtype dtype, runner run, void *task) {
         for (size_t round = 0; level->runs_here() && round < COUNT(circumstances); round++) {
             const circumstance *now = &circumstances[round];
             settings = (device_settings){level, now->threads, now->cache_bytes, now->stream_bytes};
+            stream_stores_abreast = now->stores_abreast;
             for (size_t i = 0; i < ARRAYS; i++) {
                 arrays[i] = blocks[i] + now->shift * (i + 1) % SLACK * size;
                 memcpy((void *)arrays[i], sources[i], bytes);
