@@ -39,14 +39,18 @@ static void matmul_run_block(const void *context, size_t index, size_t seat) {
     const weft_matmul_task *task = plan->task;
     size_t size = plan->kernels->element_bytes;
     size_t row = index_split(&index, plan->blocks_down) * plan->block_rows;
-    size_t col = index_split(&index, plan->blocks_across) * plan->block_cols;
+    size_t across = index_split(&index, plan->blocks_across), col = 0, end = task->n;
+    if (plan->blocks_across > 1) {
+        col = matmul_first_col(plan, across);
+        end = matmul_first_col(plan, across + 1);
+    }
     size_t part = index_split(&index, plan->parts), at = part * plan->part_depth;
     bool whole = plan->parts == 1;
     plane c = whole ? operand_plane(&task->c, &task->axes, index, size) : matmul_partial(job, index, part);
     char *space = job->space + seat * matmul_thread_bytes(plan);
     plan->kernel(&(matmul_block){
         .m = size_min(plan->block_rows, task->m - row),
-        .n = size_min(plan->block_cols, task->n - col),
+        .n = end - col,
         .k = size_min(plan->part_depth, task->k - at),
         .alpha = whole ? task->alpha : 1,
         .beta = whole ? task->beta : 0,

@@ -63,7 +63,7 @@ static void matmul_cut(matmul_plan *plan, size_t down, size_t across) {
     plan->block_rows = size_round_up(size_divide_up(task->m, down), MATMUL_TILE_ROWS);
     plan->block_cols = size_round_up(size_divide_up(task->n, across), plan->kernels->matmul_tile_cols);
     plan->blocks_down = size_divide_up(task->m, plan->block_rows);
-    plan->blocks_across = size_divide_up(task->n, plan->block_cols);
+    plan->blocks_across = size_min(across, size_divide_up(task->n, plan->kernels->matmul_tile_cols));
 }
 
 static bool matmul_needs_sums(const matmul_plan *plan) {
@@ -83,6 +83,9 @@ static void matmul_choose_blocks(matmul_plan *plan) {
     size_t down = matmul_needs_sums(plan) ? size_divide_up(task->m, MOST_SUMS_ROWS) : 1;
     size_t across =
         size_divide_up(task->n, size_max(1, settings.cache_bytes * 2 / 3 / tile_bytes) * tile_cols);
+    /* Slightly narrower blocks are the cheapest way to give every thread as many. */
+    if (3 * size_round_up(across, plan->threads) <= 4 * across)
+        across = size_round_up(across, plan->threads);
     matmul_cut(plan, down, across);
 
     /* Cut further until the threads' last round is nearly full. Each cut across reads a again, and each cut

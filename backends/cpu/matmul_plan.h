@@ -30,6 +30,13 @@ static inline size_t matmul_block_count(const matmul_plan *plan) {
     return plan->task->axes.count * plan->parts * plan->blocks_down * plan->blocks_across;
 }
 
+/* Where that block across starts. Widths differ by a tile at most, and block_cols is the greatest. */
+static inline size_t matmul_first_col(const matmul_plan *plan, size_t across) {
+    size_t tile_cols = plan->kernels->matmul_tile_cols, tiles = size_divide_up(plan->task->n, tile_cols);
+    size_t first_tile = tiles / plan->blocks_across * across + size_min(across, tiles % plan->blocks_across);
+    return size_min(first_tile * tile_cols, plan->task->n);
+}
+
 static inline size_t matmul_thread_bytes(const matmul_plan *plan) {
     return plan->a_bytes + plan->b_bytes + plan->sums_bytes;
 }
