@@ -16,7 +16,7 @@ static const struct {
     {RUSTICL, "cl-language/structs_and_vectors_by_value",
      "crashes on a variable index into a struct parameter"},
     {RUSTICL, "printf of %%", "prints both signs"},
-    {RUSTICL, "convert_*int_sat*(s)", "does not convert a NaN to 0"},
+    {RUSTICL, "convert_*_sat*(s)", "does not convert a NaN to 0"},
     {OCLGRIND, "convert_int_sat*(s)", "does not convert a NaN to 0"},
     {OCLGRIND, "convert_char_sat_rte(s)", "does not convert a NaN to 0"},
     {OCLGRIND, "convert_*_rt[pn](x)", "rounds a negative number the other way"},
