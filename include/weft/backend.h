@@ -2,10 +2,10 @@
  * Weft's. The core checks arguments, pools memory, stages host data and resolves overlap, so a slot only
  * ever sees valid, non-empty work on its own device's memory.
  *
- * Growth. weft_host, weft_backend, weft_offer, weft_call and the *_task structs grow only at the end;
- * weft_axes and weft_operand never change. What a plugin's table or offer is too short to hold counts as
- * zero, and zero always means what the plugin did before the field existed. The core sends a new kind
- * of work (a type, an operator, a field that changes the result) only to a plugin that has asked for it.
+ * Growth. weft_host, weft_backend, weft_offer, weft_call, weft_wrapping and the *_task structs grow only at
+ * the end; weft_axes and weft_operand never change. What a plugin's table or offer is too short to hold
+ * counts as zero, and zero always means what the plugin did before the field existed. The core sends a new
+ * kind of work (a type, an operator, a field that changes the result) only to a plugin that has asked for it.
  * A plugin that uses something newer than the oldest core it serves checks weft_host.revision first.
  *
  * Failure. A slot that fails returns host->fail(...), and keeps nothing that it has made. It returns
@@ -25,7 +25,7 @@ WEFT_BEGIN_DECLS
 /* A plugin with another number is not loaded. Growth does not change it. */
 #define WEFT_BACKEND_ABI 1
 /* Rises with each release in which anything here grows. */
-#define WEFT_BACKEND_REVISION 2
+#define WEFT_BACKEND_REVISION 3
 
 /* The plugin defines these three structs, if it needs them. The core only passes them back. */
 typedef struct weft_backend_device weft_backend_device;
@@ -60,7 +60,10 @@ enum weft_offer_flag {
     /* Its OpenCL C compiler takes -cl-fp32-correctly-rounded-divide-sqrt. */
     WEFT_OFFER_EXACT_DIVIDE = 1 << 7,
     /* A group's work-items run one after another, as on a CPU, so a loop in a group of one is fastest. */
-    WEFT_OFFER_SERIAL_GROUPS = 1 << 8
+    WEFT_OFFER_SERIAL_GROUPS = 1 << 8,
+    /* A weft_memory is an address in the device's own space, so two of them may name the same bytes. A
+     * wrapped one is aligned to its elements only. */
+    WEFT_OFFER_ADDRESSES = 1 << 9
 };
 
 #define WEFT_DTYPE_BIT(dtype) (UINT64_C(1) << (dtype))
@@ -84,6 +87,9 @@ typedef struct weft_offer {
      * core then widens such products to f32 in panels. */
     uint64_t convert_dtypes;
     const char *advice; /* NULL, or what to install for the languages that it lacks */
+    /* Since revision 3: the DLDeviceType of its native memory, whose device_id is `ordinal`; 0 for none. With
+     * WEFT_OFFER_HOST_MEMORY it is kDLCPU, whatever stands here. */
+    uint32_t dlpack_type;
 } weft_offer;
 
 typedef struct weft_discovery weft_discovery;
@@ -190,6 +196,20 @@ typedef struct weft_convert_task {
     weft_axes axes;
     weft_operand from, to;
 } weft_convert_task;
+
+/* ---- Another library's memory */
+
+enum weft_wrapping_flag { WEFT_WRAPPING_READ_ONLY = 1 << 0 /* the core refuses it as an output */ };
+
+/* Arrives as zeros. */
+typedef struct weft_wrapping {
+    weft_memory memory;
+    uint32_t flags; /* of weft_wrapping_flag */
+    /* Where a handle names a part of another: the whole, and where the part starts in it. The core finds
+     * overlap by these. Neither is read with WEFT_OFFER_ADDRESSES. */
+    weft_memory whole;
+    size_t start_bytes;
+} weft_wrapping;
 
 /* ---- What the core offers a plugin. The table lives until exit. */
 
@@ -328,6 +348,28 @@ typedef struct weft_backend {
      * driver. The caller frees *out. For a target that is not this plugin's it gives WEFT_NOT_FOUND, with a
      * message that lists its own. */
     weft_status (*compile)(const weft_compile_task *task, void **out, size_t *bytes);
+
+    /* -- Since revision 3 */
+
+    /* -- Optional, all eight or none: the driver's own handles, as interop.h describes them. They need the
+     * slots that open devices and create queues, and device_close and queue_destroy end the wrapped ones too.
+     * A wrap slot refuses a handle of another context with WEFT_INVALID_ARGUMENT. Other libraries submit work
+     * to any queue whose handle they have, and the queue's order, queue_finish and its events cover that work
+     * too. Memory with WEFT_OFFER_HOST_MEMORY needs none of these. */
+    uintptr_t (*device_native)(weft_backend_device *device);
+    uintptr_t (*queue_native)(weft_backend_device *device, weft_backend_queue *queue);
+    uintptr_t (*memory_native)(weft_backend_device *device, weft_memory memory);
+    /* Which offered device the two handles name. Sets *is_usual if device_open would use that very context,
+     * and the core then calls that and not device_wrap. */
+    weft_status (*device_find)(uintptr_t context, uintptr_t device, uint32_t *ordinal, bool *is_usual);
+    /* One ordinal may be open in several contexts at once. */
+    weft_status (*device_wrap)(uint32_t ordinal, uintptr_t context, weft_backend_device **out);
+    weft_status (*queue_wrap)(weft_backend_device *device, uintptr_t native, weft_backend_queue **out);
+    /* Neither native nor bytes is 0. It checks that the memory is that long. */
+    weft_status (*memory_wrap)(weft_backend_device *device, uintptr_t native, size_t bytes,
+                               weft_wrapping *out);
+    /* Undoes memory_wrap. No work of Weft's is using the memory. */
+    void (*memory_unwrap)(weft_backend_device *device, weft_memory memory);
 } weft_backend;
 
 /* The plugin's one export. It keeps `host`, returns a table that lives until exit, and starts no driver. */
