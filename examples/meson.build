@@ -16,3 +16,9 @@ endforeach
 foreach kernel : ['transpose.cl', 'cuda_scan.cu', 'cuda_matmul.cu']
   configure_file(input: kernel, output: kernel, copy: true)
 endforeach
+
+foreach folder : ['interop/cuda', 'interop/opencl']
+  if import('fs').exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
