@@ -1,4 +1,5 @@
 subdir('bench')
+subdir('check')
 
 # Relative, so that an installed tree can be moved.
 bindir_to_libdir = run_command('realpath', '--canonicalize-missing', '--no-symlinks',

@@ -1,6 +1,6 @@
 /* f16 and bf16 by their definitions, in f64 arithmetic: a reference that shares no trick with a backend. */
-#ifndef WEFT_TESTS_HALF_H
-#define WEFT_TESTS_HALF_H
+#ifndef WEFT_CHECK_HALF_H
+#define WEFT_CHECK_HALF_H
 
 #include <weft/weft.h>
 

@@ -1,6 +1,6 @@
 /* Repeatable random numbers (SplitMix64). Each thread has its own sequence. */
-#ifndef WEFT_TESTS_RANDOM_H
-#define WEFT_TESTS_RANDOM_H
+#ifndef WEFT_CHECK_RANDOM_H
+#define WEFT_CHECK_RANDOM_H
 
 #include <stdbool.h>
 #include <stddef.h>

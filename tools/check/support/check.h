@@ -1,7 +1,7 @@
 /* All that a test case knows of the framework that runs it. runner.c supplies check_abandon and check_run
  * on top of cmocka; another runner needs to replace only that file. */
-#ifndef WEFT_TESTS_CHECK_H
-#define WEFT_TESTS_CHECK_H
+#ifndef WEFT_CHECK_H
+#define WEFT_CHECK_H
 
 #include <weft/weft.h>
 

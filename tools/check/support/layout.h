@@ -1,6 +1,6 @@
 /* A layout is a view that names no memory yet. Nothing here calls the library's view functions. */
-#ifndef WEFT_TESTS_LAYOUT_H
-#define WEFT_TESTS_LAYOUT_H
+#ifndef WEFT_CHECK_LAYOUT_H
+#define WEFT_CHECK_LAYOUT_H
 
 #include <weft/weft.h>
 

@@ -1,7 +1,7 @@
 /* Single elements of any type, carried as their bits in the low end of a uint64_t. Inline, because the
  * references call these for each of millions of elements. */
-#ifndef WEFT_TESTS_ELEMENT_H
-#define WEFT_TESTS_ELEMENT_H
+#ifndef WEFT_CHECK_ELEMENT_H
+#define WEFT_CHECK_ELEMENT_H
 
 #include "half.h"
 
