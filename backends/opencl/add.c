@@ -6,7 +6,7 @@ static const module_source gpu_source = {"add", {embedded_tile_cl, embedded_add_
 static const module_source cpu_source = {
     "add", {embedded_vector_cpu_cl, embedded_tile_cpu_cl, embedded_add_cpu_cl}, {"add_tiles"}};
 
-weft_status add_run(const weft_call *call, const weft_add_task *task) {
+weft_status add_submit(const weft_call *call, const weft_add_task *task) {
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, .dtype = task->dtype};
     const weft_operand *operands[] = {&task->a, &task->b, &task->out};
     return tiles_launch(call, key, &task->axes, operands, 3);

@@ -17,7 +17,7 @@ static const char *const defines[WEFT_F64 + 1][WEFT_F64 + 1] = {
     BOTH_WAYS(BF16, F32), BOTH_WAYS(BF16, F64), BOTH_WAYS(F32, F64),
 };
 
-weft_status convert_run(const weft_call *call, const weft_convert_task *task) {
+weft_status convert_submit(const weft_call *call, const weft_convert_task *task) {
     size_t bytes = host->dtype_size(task->to_dtype);
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, dtype_unsigned(bytes),
                       .defines = defines[task->from_dtype][task->to_dtype]};

@@ -6,7 +6,7 @@ static const module_source gpu_source = {"copy", {embedded_tile_cl, embedded_cop
 static const module_source cpu_source = {
     "copy", {embedded_vector_cpu_cl, embedded_tile_cpu_cl, embedded_copy_cpu_cl}, {"copy_tiles"}};
 
-weft_status copy_run(const weft_call *call, const weft_copy_task *task) {
+weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
     size_t bytes = task->element_bytes;
     bool on_cpu = call->device->limits.cpu_kernels;
     /* A GPU's driver copies at full speed, where a CPU's may use one core. */

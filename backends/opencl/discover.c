@@ -186,7 +186,7 @@ static weft_status platform_search(search *state, cl_platform_id platform) {
 
 #define REMEDY_INSTALL "install your GPU's OpenCL driver, or PoCL for the CPU (on Debian, pocl-opencl-icd)"
 
-weft_status devices_discover(weft_discovery *discovery) {
+weft_status device_discover(weft_discovery *discovery) {
     search state = {.discovery = discovery};
     weft_status status = kernels_choose(&state.kernels);
     if (!status)

@@ -23,7 +23,7 @@ typedef struct found_device {
     launch_limits launch_limits;
 } found_device;
 
-/* `ordinal` is one that devices_discover offered. The result lives until exit. */
+/* `ordinal` is one that device_discover offered. The result lives until exit. */
 const found_device *found_device_at(uint32_t ordinal);
 
 #endif

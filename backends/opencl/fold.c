@@ -58,7 +58,7 @@ weft_status segments_reduce(const weft_call *call, const fold_kernels *kernels, 
     launch work = {plan->grid, &task->rows, &split, sizeof split, {&task->in, out}};
     if (work.grid.local_bytes)
         work.grid.local_bytes = work.grid.group_size * task->element_bytes;
-    return kernel_launch(call, kernels->reduce[plan->across], &work);
+    return launch_submit(call, kernels->reduce[plan->across], &work);
 }
 
 weft_status segments_scan(const weft_call *call, const fold_kernels *kernels, const fold_task *task,
@@ -66,7 +66,7 @@ weft_status segments_scan(const weft_call *call, const fold_kernels *kernels, co
     kernel_split split = plan->split;
     split.flip = kernels->flip;
     launch work = {plan->grid, &task->rows, &split, sizeof split, {&task->in, &task->out, starts}};
-    return kernel_launch(call, kernels->scan[plan->across], &work);
+    return launch_submit(call, kernels->scan[plan->across], &work);
 }
 
 weft_status segments_total(const weft_call *call, const fold_kernels *kernels, const fold_task *task,

@@ -57,7 +57,7 @@ static weft_status groups_enqueue(cl_command_queue queue, cl_kernel handle, cons
                        NULL);
 }
 
-weft_status kernel_launch(const weft_call *call, kernel *target, const launch *work) {
+weft_status launch_submit(const weft_call *call, kernel *target, const launch *work) {
     size_t most = MAX_LAUNCH_ITEMS / work->grid.group_size, groups = work->grid.groups;
     weft_status status = WEFT_OK;
     pthread_mutex_lock(&target->lock);
@@ -78,5 +78,5 @@ weft_status tiles_launch(const weft_call *call, module_key key, const weft_axes 
     launch work = {plan.grid, &plan.rows, &plan.tiling, sizeof plan.tiling, {NULL}};
     for (size_t i = 0; i < count; i++)
         work.operands[i] = &plan.operands[i];
-    return kernel_launch(call, tiles, &work);
+    return launch_submit(call, tiles, &work);
 }

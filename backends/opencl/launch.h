@@ -14,7 +14,7 @@ typedef struct launch {
     const weft_operand *operands[LAUNCH_MAX_OPERANDS]; /* may end early */
 } launch;
 
-weft_status kernel_launch(const weft_call *call, kernel *target, const launch *work);
+weft_status launch_submit(const weft_call *call, kernel *target, const launch *work);
 
 /* Runs the module's one kernel over every element. The last operand is the output, of key.dtype's size. */
 weft_status tiles_launch(const weft_call *call, module_key key, const weft_axes *axes,

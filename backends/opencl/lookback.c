@@ -35,6 +35,6 @@ weft_status lookback_scan(const weft_call *call, const fold_kernels *kernels, co
         plan.grid, &task->rows, &plan.split, sizeof plan.split, {&task->in, &task->out, &board}};
     status = host->scratch(call, words * sizeof(uint32_t), &board.memory);
     if (!status)
-        status = kernel_launch(call, clear, &clearing);
-    return status ? status : kernel_launch(call, scan, &scanning);
+        status = launch_submit(call, clear, &clearing);
+    return status ? status : launch_submit(call, scan, &scanning);
 }

@@ -50,6 +50,6 @@ bool packed_allocate(const weft_call *call, const weft_matmul_task *task, const 
            host->scratch(call, bytes, &packed->memory) == WEFT_OK;
 }
 
-weft_status matmul_run(const weft_call *call, const weft_matmul_task *task) {
-    return call->device->limits.cpu_kernels ? matmul_run_cpu(call, task) : matmul_run_gpu(call, task);
+weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
+    return call->device->limits.cpu_kernels ? matmul_cpu_submit(call, task) : matmul_gpu_submit(call, task);
 }

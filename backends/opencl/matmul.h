@@ -19,7 +19,7 @@ kernel_product product_describe(const weft_matmul_task *task);
 bool packed_allocate(const weft_call *call, const weft_matmul_task *task, const weft_operand *input,
                      size_t elements, weft_axes *distinct, weft_operand *packed);
 
-weft_status matmul_run_gpu(const weft_call *call, const weft_matmul_task *task);
-weft_status matmul_run_cpu(const weft_call *call, const weft_matmul_task *task);
+weft_status matmul_gpu_submit(const weft_call *call, const weft_matmul_task *task);
+weft_status matmul_cpu_submit(const weft_call *call, const weft_matmul_task *task);
 
 #endif

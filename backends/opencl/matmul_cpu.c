@@ -17,10 +17,10 @@ static weft_status stage_launch(const weft_call *call, module_key key, size_t in
     kernel *stage = NULL;
     weft_status status = module_get(call->device, key, index, &stage);
     work.grid = (launch_grid){.groups = groups, .group_size = 1};
-    return status ? status : kernel_launch(call, stage, &work);
+    return status ? status : launch_submit(call, stage, &work);
 }
 
-weft_status matmul_run_cpu(const weft_call *call, const weft_matmul_task *task) {
+weft_status matmul_cpu_submit(const weft_call *call, const weft_matmul_task *task) {
     /* A vector is 64 bytes, whatever the type. */
     static const char f32_lanes[] = "-DLANES=16", f64_lanes[] = "-DLANES=8";
     module_key key =

@@ -106,7 +106,7 @@ static weft_status input_prepare(const weft_call *call, const weft_matmul_task *
     copy.to.strides[rank + 1] = copy.to.col_stride = 1;
     *input = copy.to;
     *ready = true;
-    return copy_run(call, &copy);
+    return copy_submit(call, &copy);
 }
 
 /* Cuts k where `items` work-items would leave the device mostly idle, and finds memory for the parts. These
@@ -156,7 +156,7 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     launch_grid grid = {.groups = divide_up(items * (size_t)product.parts, group_size),
                         .group_size = group_size};
     if (product.parts == 1)
-        return kernel_launch(
+        return launch_submit(
             call, multiply,
             &(launch){grid, &task->axes, &product, sizeof product, {&task->a, &task->b, &task->c}});
 
@@ -167,13 +167,13 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     status =
         module_get(call->device, product_key(call->device, task, &direct_source, NULL), MATMUL_JOIN, &join);
     if (!status)
-        status = kernel_launch(
+        status = launch_submit(
             call, multiply,
             &(launch){grid, &task->axes, &unscaled, sizeof unscaled, {&task->a, &task->b, &parts}});
     if (status)
         return status;
     grid = grid_cover(&join->limits, (size_t)product.part_stride);
-    return kernel_launch(call, join,
+    return launch_submit(call, join,
                          &(launch){grid, &task->axes, &product, sizeof product, {&parts, &task->c}});
 }
 
@@ -187,7 +187,7 @@ static weft_status direct_run(const weft_call *call, const weft_matmul_task *tas
                           group_size_choose(&direct->limits, 0));
 }
 
-weft_status matmul_run_gpu(const weft_call *call, const weft_matmul_task *task) {
+weft_status matmul_gpu_submit(const weft_call *call, const weft_matmul_task *task) {
     const tile_shape *tile = NULL;
     kernel *tiles = NULL;
     weft_status status = tile_choose(call->device, task, &tile, &tiles);

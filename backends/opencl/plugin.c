@@ -7,7 +7,7 @@ const weft_backend opencl_backend = {
     .name = "opencl",
     .best_rank = WEFT_RANK_PORTABLE_GPU,
 
-    .discover = devices_discover,
+    .discover = device_discover,
     .device_open = device_open,
     .device_close = device_close,
 
@@ -29,18 +29,18 @@ const weft_backend opencl_backend = {
     .event_elapsed = event_elapsed,
     .event_destroy = event_destroy,
 
-    .copy = copy_run,
-    .add = add_run,
-    .scan = scan_run,
-    .reduce = reduce_run,
-    .matmul = matmul_run,
-    .convert = convert_run,
+    .copy = copy_submit,
+    .add = add_submit,
+    .scan = scan_submit,
+    .reduce = reduce_submit,
+    .matmul = matmul_submit,
+    .convert = convert_submit,
 
     .program_build = program_build,
     .program_destroy = program_destroy,
     .kernel_get = kernel_get,
     .kernel_destroy = kernel_destroy,
-    .launch = kernel_run,
+    .launch = kernel_launch,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {

@@ -13,7 +13,7 @@ static weft_status rows_reduce(const weft_call *call, const fold_kernels *kernel
     return status ? status : rows_reduce(call, kernels, rest);
 }
 
-weft_status reduce_run(const weft_call *call, const weft_reduce_task *task) {
+weft_status reduce_submit(const weft_call *call, const weft_reduce_task *task) {
     fold_task rows = {
         .element_bytes = host->dtype_size(task->dtype),
         .length = task->length,

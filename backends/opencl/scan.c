@@ -25,7 +25,7 @@ static weft_status rows_scan(const weft_call *call, const fold_kernels *kernels,
     return status ? status : segments_scan(call, kernels, &task, &plan.segments, &starts.out);
 }
 
-weft_status scan_run(const weft_call *call, const weft_scan_task *task) {
+weft_status scan_submit(const weft_call *call, const weft_scan_task *task) {
     fold_task rows = {
         .scans = true,
         .exclusive = task->kind == WEFT_EXCLUSIVE,

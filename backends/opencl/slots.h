@@ -4,7 +4,7 @@
 
 #include <weft/backend.h>
 
-weft_status devices_discover(weft_discovery *discovery);
+weft_status device_discover(weft_discovery *discovery);
 weft_status device_open(uint32_t ordinal, weft_backend_device **out);
 void device_close(weft_backend_device *device);
 
@@ -28,18 +28,18 @@ weft_status event_elapsed(weft_backend_device *device, weft_backend_event *start
                           double *seconds);
 void event_destroy(weft_backend_device *device, weft_backend_event *event);
 
-weft_status copy_run(const weft_call *call, const weft_copy_task *task);
-weft_status convert_run(const weft_call *call, const weft_convert_task *task);
-weft_status add_run(const weft_call *call, const weft_add_task *task);
-weft_status scan_run(const weft_call *call, const weft_scan_task *task);
-weft_status reduce_run(const weft_call *call, const weft_reduce_task *task);
-weft_status matmul_run(const weft_call *call, const weft_matmul_task *task);
+weft_status copy_submit(const weft_call *call, const weft_copy_task *task);
+weft_status convert_submit(const weft_call *call, const weft_convert_task *task);
+weft_status add_submit(const weft_call *call, const weft_add_task *task);
+weft_status scan_submit(const weft_call *call, const weft_scan_task *task);
+weft_status reduce_submit(const weft_call *call, const weft_reduce_task *task);
+weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task);
 
 weft_status program_build(weft_backend_device *device, const weft_source *source, weft_backend_program **out);
 void program_destroy(weft_backend_device *device, weft_backend_program *program);
 weft_status kernel_get(weft_backend_device *device, weft_backend_program *program, const char *name,
                        weft_backend_kernel **out, const weft_kernel_facts **facts);
 void kernel_destroy(weft_backend_device *device, weft_backend_kernel *kernel);
-weft_status kernel_run(const weft_call *call, const weft_launch_task *task);
+weft_status kernel_launch(const weft_call *call, const weft_launch_task *task);
 
 #endif

@@ -49,7 +49,7 @@ static void device_find(void) {
             clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS);
 }
 
-static void *kernel_run(void *kernel) {
+static void *kernel_launch(void *kernel) {
     cl_uint x[] = {0, 0x7fc00000, 0xbf000000, TURNS}, s[] = {0, 1, 2, 3};
     size_t one = 1;
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
@@ -74,7 +74,7 @@ static int bug_try(const void *which) {
     pthread_t threads[MAX_THREADS] = {0};
     pthread_barrier_init(&start, NULL, (unsigned)bug->threads);
     for (size_t i = 0; i < bug->threads; i++)
-        require(pthread_create(&threads[i], NULL, kernel_run, clCreateKernel(program, "k", NULL)) == 0);
+        require(pthread_create(&threads[i], NULL, kernel_launch, clCreateKernel(program, "k", NULL)) == 0);
     bool right = true;
     for (size_t i = 0; i < bug->threads; i++) {
         void *result = NULL;

@@ -82,7 +82,7 @@ static void rows_scan(weft_dtype dtype, weft_scan_kind kind, size_t length, void
     outputs.memory = task.out.memory;
     assert_ok(memory_upload(&call, &inputs));
     assert_ok(memory_upload(&call, &outputs));
-    assert_ok(scan_run(&call, &task));
+    assert_ok(scan_submit(&call, &task));
     assert_ok(memory_download(&call, &outputs));
     assert_ok(queue_finish(call.device, call.queue));
     assert_int_not_equal(board, 0);
@@ -163,7 +163,7 @@ int main(int argc, char **argv) {
     core.library_function = loader_function;
     weft_backend_entry(&core);
 
-    weft_status status = devices_discover(NULL);
+    weft_status status = device_discover(NULL);
     const device_limits *limits = &found_device_at(0)->limits;
     if (!status && (limits->loop_turns || limits->group_size < LOOKBACK_GROUP_SIZE)) {
         puts("skipped: the first device does not use lookback.cl");

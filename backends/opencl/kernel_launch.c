@@ -128,7 +128,7 @@ static weft_status submit_with_parts(const weft_call *call, const weft_launch_ta
     return status;
 }
 
-weft_status kernel_run(const weft_call *call, const weft_launch_task *task) {
+weft_status kernel_launch(const weft_call *call, const weft_launch_task *task) {
     weft_status status = range_check(&call->device->launch_limits, task);
     if (status)
         return status;
