@@ -7,8 +7,11 @@ libweft_alone = shared_library('weft-alone',
   dependencies: [threads, libdl],
 )
 
+# For any test that makes the host's memory run out.
+test_sweep = declare_dependency(sources: files('allocations.c', 'sweep.c'))
+
 core_tests = executable('weft-core-tests',
-  'main.c', 'allocations.c', 'recorder.c', 'rig.c', 'scenario.c', 'threads.c',
+  'main.c', 'recorder.c', 'rig.c', 'scenario.c', 'threads.c',
   'cache.c', 'expression.c', 'fuzz.c', 'launch.c', 'source.c',
   'blocking.c', 'cores.c', 'discovery.c', 'error.c', 'fault.c', 'overlap.c', 'plugin.c', 'pool.c',
   'process.c', 'reuse.c', 'selector.c', 'staging.c', 'view.c', 'widen.c',
@@ -18,7 +21,7 @@ core_tests = executable('weft-core-tests',
     '-DLIBRARY_PATH="@0@"'.format(libweft.full_path()),
     '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
   ],
-  dependencies: [test_checks, libdl],
+  dependencies: [test_checks, test_sweep, libdl],
 )
 test('core', core_tests, depends: [libweft, test_plugins], suite: 'core', timeout: 600)
 

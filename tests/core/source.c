@@ -186,10 +186,9 @@ static void no_text_is_lost_when_memory_runs_out(void) {
     for (size_t nth = 1; nth <= requests; nth++) {
         check_context("request %zu", nth);
         weft_program *program = NULL;
-        if (!allocations_refuse(nth))
-            check_skip("a sanitizer owns the heap");
+        allocations_refuse(nth, false);
         weft_status status = weft_program_build(recorder.device, WEFT_OPENCL_C, text, NULL, &program);
-        allocations_refuse(0);
+        allocations_resume();
         failures += status != WEFT_OK;
         if (status == WEFT_OK)
             CHECK(strlen(recorder.text) == length && strstr(recorder.text, text));

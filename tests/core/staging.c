@@ -362,10 +362,9 @@ static void an_overlap_with_no_room_on_the_host_writes_nothing(void) {
     set_chunk(KIB);
     rig_open();
     weft_view x = counting(3 * chunk);
-    if (allocations_refuse(1)) {
-        CHECK_FAILS(weft_copy(rig.queue, layout_reverse(x, 0), x), WEFT_OUT_OF_MEMORY, "3072 bytes of host");
-        rig_expect(rig.queue, x, 0, 1);
-    }
+    allocations_refuse(1, false);
+    CHECK_FAILS(weft_copy(rig.queue, layout_reverse(x, 0), x), WEFT_OUT_OF_MEMORY, "3072 bytes of host");
+    rig_expect(rig.queue, x, 0, 1);
     CHECK_OK(weft_copy(rig.queue, layout_reverse(x, 0), x));
     rig_expect(rig.queue, x, 3 * (uint32_t)chunk - 1, -1);
     free(x.host);

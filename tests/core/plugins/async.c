@@ -147,6 +147,8 @@ static void pinned_free(weft_backend_device *device, void *host, uintptr_t handl
 static weft_status queue_create(weft_backend_device *device, weft_backend_queue **out) {
     ENTER(device, __func__);
     *out = stream_create(device);
+    if (!*out)
+        return driver_host->fail(WEFT_OUT_OF_MEMORY, "no memory for a queue's thread");
     count_made(device, 0);
     return WEFT_OK;
 }

@@ -77,9 +77,7 @@ static void scan_or_reduce(const work *self) {
 static void matmul(const work *self) {
     const weft_view *a = &self->in[0], *b = &self->in[1], *c = &self->out;
     size_t m = c->shape[c->rank - 2], n = c->shape[c->rank - 1], k = a->shape[a->rank - 1];
-    double *sums = calloc(n + k * n, sizeof *sums);
-    if (!sums)
-        abort();
+    double *sums = driver_memory((n + k * n) * sizeof *sums);
     double *matrix = sums + n;
     for (size_t row = 0; row * n < work_count(c); row++) {
         for (size_t i = 0; row % m == 0 && i < k * n; i++)

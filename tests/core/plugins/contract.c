@@ -84,9 +84,7 @@ static void check_apart(const work *task, const weft_view *in, bool may_be_out) 
     const weft_view *out = &task->out;
     if (in->host != out->host || (may_be_out && is_exactly(in, out)))
         return;
-    bool *written = calloc(task->uses[task->use_count - 1]->bytes, sizeof *written);
-    if (!written)
-        abort();
+    bool *written = driver_memory(task->uses[task->use_count - 1]->bytes * sizeof *written);
     for (size_t i = 0, count = work_count(out); i < count; i++)
         memset(written + layout_at(out, i) * element_size(out->dtype), true, element_size(out->dtype));
     for (size_t i = 0, count = work_count(in); i < count; i++)

@@ -13,6 +13,9 @@ _Noreturn void driver_abort(const char *file, int line, const char *condition);
 
 /* ---- store.c */
 
+/* Zeroed memory for the driver's own use, which no test refuses. */
+void *driver_memory(size_t bytes);
+
 typedef struct allocation {
     uint32_t device;
     bool is_pinned;

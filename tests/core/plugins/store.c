@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,12 +14,17 @@ void driver_abort(const char *file, int line, const char *condition) {
     abort();
 }
 
+void *driver_memory(size_t bytes) {
+    void *memory = memalign(_Alignof(max_align_t), bytes);
+    if (!memory)
+        abort();
+    return memset(memory, 0, bytes);
+}
+
 allocation *store_add(uint32_t device, size_t bytes, bool is_pinned) {
     GUARANTEED(bytes > 0);
-    allocation *self = malloc(sizeof *self);
-    unsigned char *data = malloc(bytes);
-    if (!self || !data)
-        abort();
+    allocation *self = driver_memory(sizeof *self);
+    unsigned char *data = driver_memory(bytes);
     /* A NaN in either width, so that nothing can rely on new memory being zero. */
     memset(data, 0xFF, bytes);
     pthread_mutex_lock(&lock);

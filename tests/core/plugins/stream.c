@@ -25,13 +25,6 @@ static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static weft_backend_queue *queues;
 static bool gate_is_shut;
 
-static void *zeroed(size_t bytes) {
-    void *memory = calloc(1, bytes);
-    if (!memory)
-        abort();
-    return memory;
-}
-
 static void unlock_and_wake(void) {
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
@@ -105,13 +98,15 @@ static void wait_for_progress(void) {
 }
 
 weft_backend_queue *stream_create(weft_backend_device *device) {
-    weft_backend_queue *queue = zeroed(sizeof *queue);
+    weft_backend_queue *queue = driver_memory(sizeof *queue);
     queue->device = device;
+    if (pthread_create(&queue->worker, NULL, run_queue, queue) != 0) {
+        free(queue);
+        return NULL;
+    }
     pthread_mutex_lock(&lock);
     queue->next = queues;
     queues = queue;
-    if (pthread_create(&queue->worker, NULL, run_queue, queue) != 0)
-        abort();
     pthread_mutex_unlock(&lock);
     return queue;
 }
@@ -142,7 +137,7 @@ void stream_leave(weft_backend_queue *queue) {
 }
 
 static void push(weft_backend_queue *queue, step contents) {
-    step *added = zeroed(sizeof *added);
+    step *added = driver_memory(sizeof *added);
     *added = contents;
     pthread_mutex_lock(&lock);
     *(queue->first ? &queue->last->next : &queue->first) = added;
@@ -202,7 +197,7 @@ bool stream_release(void) {
 }
 
 weft_backend_event *mark_record(weft_backend_queue *queue, bool is_timed) {
-    weft_backend_event *event = zeroed(sizeof *event);
+    weft_backend_event *event = driver_memory(sizeof *event);
     event->device = queue->device;
     event->is_timed = is_timed;
     event->references = 2; /* the caller's and the step's */

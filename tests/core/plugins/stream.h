@@ -10,6 +10,7 @@ struct weft_backend_device {
     atomic_size_t objects, bytes;
 };
 
+/* NULL if the system has no thread for it. */
 weft_backend_queue *stream_create(weft_backend_device *device);
 void stream_destroy(weft_backend_queue *queue);
 weft_backend_device *stream_device(const weft_backend_queue *queue);
