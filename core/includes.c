@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "common/directive.h"
 #include "os.h"
 #include "source.h"
 
@@ -88,10 +89,8 @@ static bool scan_for(walk *self, const char *folder, const char *text, const cha
         after += is_query ? 1 + strspn(after + 1, " \t") : 0;
         if (!is_query && !follows_hash(text, word))
             continue;
-        if (*after != '"' && *after != '<')
-            return false;
-        size_t length = strcspn(after + 1, *after == '"' ? "\"\r\n" : ">\r\n");
-        if (length >= PATH_MAX || !look_up(self, folder, after + 1, length))
+        const char *end = directive_name_end(after);
+        if (!end || end - after > PATH_MAX || !look_up(self, folder, after + 1, (size_t)(end - after - 1)))
             return false;
     }
     return true;
