@@ -47,7 +47,7 @@ static void add_cell(const void *context, size_t index, size_t seat) {
         plan->kernels->add(&block);
 }
 
-weft_status add_run(const weft_call *call, const weft_add_task *task) {
+weft_status add_submit(const weft_call *call, const weft_add_task *task) {
     (void)call;
     add_plan plan;
     plan.kernels = device_kernels(task->dtype);

@@ -51,7 +51,7 @@ static void convert_cell(const void *context, size_t index, size_t seat) {
                       plan->cells.stream && part.cols * plan->cells.element_bytes >= STREAM_ROW_BYTES);
 }
 
-weft_status convert_run(const weft_call *call, const weft_convert_task *task) {
+weft_status convert_submit(const weft_call *call, const weft_convert_task *task) {
     (void)call;
     convert_plan plan;
     plan.task = task;

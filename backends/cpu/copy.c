@@ -8,7 +8,7 @@ static void copy_cell(const void *context, size_t index, size_t seat) {
     copy_plane(cells->element_bytes, part.rows, part.cols, part.planes[0], part.planes[1], cells->stream);
 }
 
-weft_status copy_run(const weft_call *call, const weft_copy_task *task) {
+weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
     (void)call;
     grid cells;
     grid_of_elements(&cells, task->element_bytes, &task->axes, 2,

@@ -122,7 +122,7 @@ static void matmul_run_tiny(const void *context, size_t index, size_t seat) {
     }
 }
 
-weft_status matmul_run(const weft_call *call, const weft_matmul_task *task) {
+weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
     if (size_max(task->m, size_max(task->n, task->k)) > TINY_SIDE || matmul_is_emulated(task))
         return matmul_run_planned(call, task);
     size_t shares = task->axes.count * size_max(task->m * task->n, TINY_SIDE) / TINY_SHARE;

@@ -12,12 +12,12 @@ static const weft_backend backend = {
     .discover = device_discover,
     .memory_alloc = memory_alloc,
     .memory_free = memory_free,
-    .copy = copy_run,
-    .add = add_run,
-    .scan = scan_run,
-    .reduce = reduce_run,
-    .matmul = matmul_run,
-    .convert = convert_run,
+    .copy = copy_submit,
+    .add = add_submit,
+    .scan = scan_submit,
+    .reduce = reduce_submit,
+    .matmul = matmul_submit,
+    .convert = convert_submit,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {

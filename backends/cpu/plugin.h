@@ -9,11 +9,11 @@ extern const weft_host *host;
 weft_status device_discover(weft_discovery *discovery);
 weft_status memory_alloc(weft_backend_device *device, size_t bytes, weft_memory *out);
 void memory_free(weft_backend_device *device, weft_memory memory, size_t bytes);
-weft_status copy_run(const weft_call *call, const weft_copy_task *task);
-weft_status add_run(const weft_call *call, const weft_add_task *task);
-weft_status scan_run(const weft_call *call, const weft_scan_task *task);
-weft_status reduce_run(const weft_call *call, const weft_reduce_task *task);
-weft_status matmul_run(const weft_call *call, const weft_matmul_task *task);
-weft_status convert_run(const weft_call *call, const weft_convert_task *task);
+weft_status copy_submit(const weft_call *call, const weft_copy_task *task);
+weft_status add_submit(const weft_call *call, const weft_add_task *task);
+weft_status scan_submit(const weft_call *call, const weft_scan_task *task);
+weft_status reduce_submit(const weft_call *call, const weft_reduce_task *task);
+weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task);
+weft_status convert_submit(const weft_call *call, const weft_convert_task *task);
 
 #endif

@@ -64,7 +64,7 @@ static weft_status reduce_grid(const weft_call *call, const kernel_set *kernels,
     return reduce_grid(call, kernels, plan);
 }
 
-weft_status reduce_run(const weft_call *call, const weft_reduce_task *task) {
+weft_status reduce_submit(const weft_call *call, const weft_reduce_task *task) {
     const kernel_set *kernels = device_kernels(task->dtype);
     reduce_plan plan;
     plan.op = task->op;

@@ -141,10 +141,10 @@ static void scan_copy(const weft_call *call, const weft_scan_task *task, size_t 
     copy.axes.shape[axis] = task->length;
     copy.from.strides[axis] = task->in.col_stride;
     copy.to.strides[axis] = task->out.col_stride;
-    copy_run(call, &copy);
+    copy_submit(call, &copy);
 }
 
-weft_status scan_run(const weft_call *call, const weft_scan_task *task) {
+weft_status scan_submit(const weft_call *call, const weft_scan_task *task) {
     scan_plan plan;
     plan.task = task;
     plan.kernels = device_kernels(task->dtype);

@@ -78,7 +78,7 @@ static weft_status run_copy(void *context, weft_dtype dtype, const weft_memory a
     task.element_bytes = task.element_bytes ? task.element_bytes : device_kernels(dtype)->element_bytes;
     task.from.memory = arrays[0];
     task.to.memory = arrays[OUT];
-    return copy_run(NULL, &task);
+    return copy_submit(NULL, &task);
 }
 
 /* The arrays hold `dtype`, so no type of the task may be wider. */
@@ -87,7 +87,7 @@ static weft_status run_convert(void *context, weft_dtype dtype, const weft_memor
     weft_convert_task *task = context;
     task->from.memory = arrays[0];
     task->to.memory = arrays[OUT];
-    return convert_run(NULL, task);
+    return convert_submit(NULL, task);
 }
 
 static weft_status run_add(void *context, weft_dtype dtype, const weft_memory arrays[ARRAYS]) {
@@ -96,7 +96,7 @@ static weft_status run_add(void *context, weft_dtype dtype, const weft_memory ar
     task->a.memory = arrays[0];
     task->b.memory = arrays[1];
     task->out.memory = arrays[OUT];
-    return add_run(NULL, task);
+    return add_submit(NULL, task);
 }
 
 static weft_status run_reduce(void *context, weft_dtype dtype, const weft_memory arrays[ARRAYS]) {
@@ -104,7 +104,7 @@ static weft_status run_reduce(void *context, weft_dtype dtype, const weft_memory
     task->dtype = dtype;
     task->in.memory = arrays[0];
     task->out.memory = arrays[OUT];
-    return reduce_run(NULL, task);
+    return reduce_submit(NULL, task);
 }
 
 static weft_status run_scan(void *context, weft_dtype dtype, const weft_memory arrays[ARRAYS]) {
@@ -112,7 +112,7 @@ static weft_status run_scan(void *context, weft_dtype dtype, const weft_memory a
     task->dtype = dtype;
     task->in.memory = arrays[0];
     task->out.memory = arrays[OUT];
-    return scan_run(NULL, task);
+    return scan_submit(NULL, task);
 }
 
 static weft_status run_scan_in_place(void *context, weft_dtype dtype, const weft_memory arrays[ARRAYS]) {
@@ -125,7 +125,7 @@ static weft_status run_matmul(void *context, weft_dtype dtype, const weft_memory
     task->a.memory = arrays[0];
     task->b.memory = arrays[1];
     task->c.memory = arrays[OUT];
-    return matmul_run(NULL, task);
+    return matmul_submit(NULL, task);
 }
 
 static void copy_and_add(void **state) {

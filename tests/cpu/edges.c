@@ -58,7 +58,7 @@ static void check_transposition(shape size, size_t place) {
             axes_of(size),
             {.memory = (weft_memory)from, .strides = {1, (ptrdiff_t)size.rows}},
             {.memory = (weft_memory)out + place * bytes, .strides = {(ptrdiff_t)size.cols, 1}}};
-        assert_outputs_agree(copy_run(NULL, &task), all, size, place);
+        assert_outputs_agree(copy_submit(NULL, &task), all, size, place);
     }
 }
 
@@ -91,7 +91,7 @@ static void check_addition(shape size, size_t place) {
             .b = i & 2 ? whole : other,
             .out = {.memory = (weft_memory)(out + place), .strides = {(ptrdiff_t)pitch, 1}},
         };
-        assert_outputs_agree(add_run(NULL, &task), size.rows * pitch * sizeof(float), size, place);
+        assert_outputs_agree(add_submit(NULL, &task), size.rows * pitch * sizeof(float), size, place);
     }
 }
 
@@ -127,13 +127,14 @@ static void check_totals_as(shape size, size_t place, weft_op op, weft_scan_kind
             expected[place + at] = kind == WEFT_EXCLUSIVE ? before : totals[row];
         }
     }
-    assert_outputs_agree(scan_run(NULL, &(weft_scan_task){WEFT_F32, op, kind, size.cols, axes, in, result}),
-                         bytes, size, place);
+    assert_outputs_agree(
+        scan_submit(NULL, &(weft_scan_task){WEFT_F32, op, kind, size.cols, axes, in, result}), bytes, size,
+        place);
 
     outputs_poison(bytes);
     memcpy(expected + place, totals, size.rows * sizeof(float));
     result.strides[0] = 1;
-    assert_outputs_agree(reduce_run(NULL, &(weft_reduce_task){WEFT_F32, op, size.cols, axes, in, result}),
+    assert_outputs_agree(reduce_submit(NULL, &(weft_reduce_task){WEFT_F32, op, size.cols, axes, in, result}),
                          bytes, size, place);
 }
 

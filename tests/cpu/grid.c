@@ -86,15 +86,15 @@ static void long_rows_need_little_scratch(void **state) {
                  interleaved = {.strides = {1}, .col_stride = 64};
     fixture.refuses_scratch = true;
     assert_asks_for_at_most(
-        reduce_run(NULL, &(weft_reduce_task){WEFT_F32, WEFT_SUM, count, once, dense, dense}), hundredth);
+        reduce_submit(NULL, &(weft_reduce_task){WEFT_F32, WEFT_SUM, count, once, dense, dense}), hundredth);
     assert_asks_for_at_most(
-        reduce_run(NULL, &(weft_reduce_task){WEFT_F32, WEFT_SUM, 8192, {1, 8192, {8192}}, columns, dense}),
+        reduce_submit(NULL, &(weft_reduce_task){WEFT_F32, WEFT_SUM, 8192, {1, 8192, {8192}}, columns, dense}),
         hundredth);
     assert_asks_for_at_most(
-        scan_run(NULL, &(weft_scan_task){WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE, count, once, dense, dense}),
+        scan_submit(NULL, &(weft_scan_task){WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE, count, once, dense, dense}),
         hundredth);
     assert_asks_for_at_most(
-        scan_run(
+        scan_submit(
             NULL,
             &(weft_scan_task){WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE, 1 << 20, {1, 64, {64}}, interleaved, rows}),
         hundredth);
@@ -110,7 +110,7 @@ static void a_product_needs_no_more_than_its_inputs(void **state) {
     for (settings.threads = 1; settings.threads <= DEVICE_MAX_THREADS; settings.threads++) {
         for (int beta = 0; beta <= 1; beta++) {
             task.beta = beta;
-            assert_asks_for_at_most(matmul_run(NULL, &task), 2 * side * side * sizeof(float));
+            assert_asks_for_at_most(matmul_submit(NULL, &task), 2 * side * side * sizeof(float));
         }
     }
 }

@@ -20,20 +20,21 @@ static weft_status call(size_t count, const float *from, float *to) {
                  out = in;
     out.memory = (weft_memory)to;
     switch (kind) {
-    case COPY: return copy_run(NULL, &(weft_copy_task){sizeof(float), all, in, out});
+    case COPY: return copy_submit(NULL, &(weft_copy_task){sizeof(float), all, in, out});
     case CONVERT:
-        return convert_run(
+        return convert_submit(
             NULL, &(weft_convert_task){
                       .from_dtype = WEFT_F32, .to_dtype = WEFT_BF16, .axes = all, .from = in, .to = out});
     case ADD:
-        return add_run(NULL, &(weft_add_task){.dtype = WEFT_F32, .axes = all, .a = in, .b = in, .out = out});
-    case REDUCE: return reduce_run(NULL, &(weft_reduce_task){WEFT_F32, WEFT_SUM, count, once, in, out});
+        return add_submit(NULL,
+                          &(weft_add_task){.dtype = WEFT_F32, .axes = all, .a = in, .b = in, .out = out});
+    case REDUCE: return reduce_submit(NULL, &(weft_reduce_task){WEFT_F32, WEFT_SUM, count, once, in, out});
     case SCAN:
-        return scan_run(NULL, &(weft_scan_task){WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE, count, once, in, out});
+        return scan_submit(NULL, &(weft_scan_task){WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE, count, once, in, out});
     default:
-        return matmul_run(NULL, &(weft_matmul_task){WEFT_F32, WEFT_F32, WEFT_PRECISION_DEFAULT, 1, 0,
-                                                    count / PRODUCT_SIDE, PRODUCT_SIDE, PRODUCT_SIDE, once,
-                                                    in, in, out});
+        return matmul_submit(NULL, &(weft_matmul_task){WEFT_F32, WEFT_F32, WEFT_PRECISION_DEFAULT, 1, 0,
+                                                       count / PRODUCT_SIDE, PRODUCT_SIDE, PRODUCT_SIDE, once,
+                                                       in, in, out});
     }
 }
 
