@@ -42,6 +42,7 @@ DIRECT_OTHERWISE static weft_status add(weft_queue *queue, weft_view *a, weft_vi
                     .divisible = true,
                     .submit = submit};
     queue_begin(queue);
+    TRACE(queue, "add", "call", TRACE_VIEW("a", a), TRACE_VIEW("b", b), TRACE_VIEW("out", out));
     return queue_end(queue, operation_run(queue, &op));
 }
 
@@ -60,7 +61,7 @@ static weft_status add_direct(weft_queue *queue, const weft_view *a, const weft_
 }
 
 weft_status weft_add(weft_queue *queue, weft_view a, weft_view b, weft_view out) {
-    const weft_device *device = queue_is_sound(queue) ? queue->device : NULL;
+    const weft_device *device = queue_is_direct(queue) ? queue->device : NULL;
     size_t count = device ? direct_count(device, offered_dtypes(device), &out) : 0;
     if (!count || !direct_is_twin(device, &a, &out, count) || !direct_is_twin(device, &b, &out, count))
         return error_publish("add", add(queue, &a, &b, &out));

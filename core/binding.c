@@ -8,8 +8,7 @@
 
 static bool may_share(const binding_list *self, size_t i, size_t j) {
     const weft_view *a = &self->args[i].view, *b = &self->args[j].view;
-    return self->bindings[j].bytes != 0 && (a->buffer == b->buffer || !a->buffer || !b->buffer) &&
-           overlap_between(a, b) != OVERLAP_NO;
+    return self->bindings[j].bytes != 0 && overlap_between(a, b) != OVERLAP_NO;
 }
 
 static bool is_same(const weft_view *a, const weft_view *b) {
@@ -74,7 +73,7 @@ weft_status binding_plan(binding_list *self, const weft_device *device) {
 weft_argument binding_of_view(const weft_view *view, size_t bytes) {
     weft_argument out = {.kind = WEFT_ARGUMENT_MEMORY, .bytes = bytes, .memory = layout_first(view)};
     if (!layout_is_on_host(view)) {
-        out.offset_bytes = out.memory;
+        out.offset_bytes = out.memory - view->buffer->origin;
         out.memory = view->buffer->memory;
     }
     return out;

@@ -3,12 +3,23 @@
 #include <stdlib.h>
 
 #include "error.h"
+#include "lent.h"
+#include "wrapped.h"
+
+void buffer_place(weft_buffer *buffer, weft_memory memory) {
+    bool is_address = device_has(buffer->device, WEFT_OFFER_HOST_MEMORY | WEFT_OFFER_ADDRESSES);
+    buffer->memory = memory;
+    buffer->space = is_address ? 0 : memory;
+    buffer->origin = is_address ? memory : 0;
+}
 
 static weft_status allocate_memory(weft_buffer *buffer) {
     weft_device *device = buffer->device;
     const weft_backend *slots = device->slots;
     if (buffer->kind == POOL_DEVICE) {
-        TRY(slots->memory_alloc(device->native, buffer->capacity, &buffer->memory));
+        weft_memory memory = 0;
+        TRY(slots->memory_alloc(device->native, buffer->capacity, &memory));
+        buffer_place(buffer, memory);
         if (device_has(device, WEFT_OFFER_HOST_MEMORY))
             buffer->host = (void *)buffer->memory;
         return WEFT_OK;
@@ -43,6 +54,10 @@ void buffer_free(weft_buffer *buffer) {
         device->slots->pinned_free(device->native, buffer->host, buffer->memory);
     else
         free(buffer->host);
+    buffer_free_struct(buffer);
+}
+
+void buffer_free_struct(weft_buffer *buffer) {
     for (buffer_use_record *use = buffer->uses, *rest = NULL; use; use = rest) {
         rest = use->next;
         free(use);
@@ -62,9 +77,9 @@ static weft_status follow_inherited(const weft_buffer *buffer, weft_queue *follo
     return WEFT_OK;
 }
 
-bool buffer_is_settled(const weft_buffer *buffer) {
+bool buffer_is_settled(const weft_buffer *buffer, const weft_queue *except) {
     const buffer_use_record *use = buffer->uses;
-    while (use && queue_is_done(use->queue, use->inherited))
+    while (use && (use->queue == except || queue_is_done(use->queue, use->inherited)))
         use = use->next;
     return !use;
 }
@@ -78,16 +93,23 @@ void buffer_settle(weft_buffer *buffer) {
         use->latest = use->inherited = 0;
 }
 
-weft_status buffer_use_first(weft_buffer *buffer, weft_queue *queue) {
+buffer_use_record *buffer_record_make(weft_buffer *buffer, weft_queue *queue) {
     buffer_use_record *use = buffer_record(buffer, queue);
-    if (!use) {
-        use = malloc(sizeof *use);
-        if (!use)
-            return FAIL_HOST_MEMORY(sizeof *use);
-        *use = (buffer_use_record){.queue = queue, .next = buffer->uses};
-        while (!atomic_compare_exchange_weak(&buffer->uses, &use->next, use))
-            continue;
-    }
+    if (use)
+        return use;
+    use = malloc(sizeof *use);
+    if (!use)
+        return NULL;
+    *use = (buffer_use_record){.queue = queue, .next = buffer->uses};
+    while (!atomic_compare_exchange_weak(&buffer->uses, &use->next, use))
+        continue;
+    return use;
+}
+
+weft_status buffer_use_first(weft_buffer *buffer, weft_queue *queue) {
+    buffer_use_record *use = buffer_record_make(buffer, queue);
+    if (!use)
+        return FAIL_HOST_MEMORY(sizeof *use);
     TRY(follow_inherited(buffer, queue));
     use->latest = queue_current(queue);
     return WEFT_OK;
@@ -223,6 +245,12 @@ weft_buffer *weft_buffer_retain(weft_buffer *buffer) {
 void weft_buffer_release(weft_buffer *buffer) {
     if (!buffer || --buffer->references > 0)
         return;
+    if (atomic_load_explicit(&buffer->is_lent, memory_order_relaxed))
+        lent_end(buffer);
+    if (buffer->kind == POOL_NONE) {
+        wrapped_retire(buffer);
+        return;
+    }
     weft_device *device = buffer->device;
     end_life(buffer);
     weft_device_release(device);

@@ -14,6 +14,11 @@ typedef struct buffer_use_record {
     uint64_t latest;    /* the last operation in this life, or 0 */
     uint64_t inherited; /* the last in earlier lives that may still matter, or 0 */
     struct buffer_use_record *next;
+
+    /* After a wrapped buffer's last release; see wrapped.h. */
+    weft_backend_event *marker;
+    weft_buffer *marked;
+    struct buffer_use_record *next_marker; /* in that queue */
 } buffer_use_record;
 
 struct weft_buffer {
@@ -25,11 +30,24 @@ struct weft_buffer {
     void *host;         /* its address, if the host can reach it */
     _Atomic(buffer_use_record *) uses;
     weft_buffer *next; /* in the pool, or among a queue's temporaries */
+
+    /* Wrapped buffers may share bytes with others. Those of one device can if their spaces are equal. */
+    weft_memory space; /* 0 for addresses */
+    uintptr_t origin;  /* where the buffer starts in it */
+    bool is_read_only;
+    atomic_bool is_lent; /* see lent.h */
 };
 
 /* The driver's memory and the struct, for the pool. */
 weft_status buffer_allocate(weft_device *device, pool_kind kind, size_t capacity, weft_buffer **out);
 void buffer_free(weft_buffer *buffer);
+void buffer_free_struct(weft_buffer *buffer);
+
+/* Sets its memory, and the place of that. */
+void buffer_place(weft_buffer *buffer, weft_memory memory);
+
+/* buffer_record, which it makes if there is none. NULL if there is no memory for one. */
+buffer_use_record *buffer_record_make(weft_buffer *buffer, weft_queue *queue);
 
 /* buffer_use, where the queue has not used the buffer in this life. */
 weft_status buffer_use_first(weft_buffer *buffer, weft_queue *queue);
@@ -53,8 +71,8 @@ static inline weft_status buffer_use(weft_buffer *buffer, weft_queue *queue) {
     return WEFT_OK;
 }
 
-/* Whether the work of the buffer's earlier lives is known to be done. */
-bool buffer_is_settled(const weft_buffer *buffer);
+/* Whether the work of the buffer's earlier lives is known to be done, or is in the queue `except`. */
+bool buffer_is_settled(const weft_buffer *buffer, const weft_queue *except);
 
 /* Waits on the host for the work of the buffer's earlier lives. */
 weft_status buffer_await(const weft_buffer *buffer);

@@ -50,6 +50,11 @@ static weft_status check_in_buffer(const char *name, const weft_view *view, ptrd
                          "spans bytes %td to %td, outside its buffer of %zu bytes; use a smaller view or a "
                          "larger buffer",
                          low, high, view->buffer->bytes);
+    size_t size = dtype_size(view->dtype);
+    if (view->buffer->origin & (size - 1))
+        return FAIL_VIEW(name, view,
+                         "is in a buffer that wraps the address %p; it must be aligned to %zu bytes",
+                         (void *)view->buffer->origin, size);
     return device_check(view->buffer->device);
 }
 
@@ -84,6 +89,8 @@ weft_status check_input(const char *name, const weft_view *view) {
 
 weft_status check_output(const char *name, const weft_view *view) {
     TRY(check_input(name, view));
+    if (view->buffer && view->buffer->is_read_only)
+        return FAIL_VIEW(name, view, "is in read-only memory; write to another buffer");
     switch (view_count(view) == 0 ? OVERLAP_NO : overlap_within(view)) {
     case OVERLAP_NO: return WEFT_OK;
     case OVERLAP_YES:

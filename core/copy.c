@@ -12,15 +12,20 @@ static weft_status transfer_overlapping(weft_queue *queue, const weft_view *from
     weft_view saved;
     TRY(transfer_aside(queue, from, &saved));
     TRY(transfer(queue, from, &saved));
-    return transfer(queue, &saved, to);
+    return transfer_asked(queue, &saved, to);
 }
 
-static weft_status run(weft_queue *queue, const weft_view *from, const weft_view *to) {
+static void begin(weft_queue *queue, const char *name, const weft_view *from, const weft_view *to) {
+    queue_begin(queue);
+    TRACE(queue, name, "call", TRACE_VIEW("from", from), TRACE_VIEW("to", to));
+}
+
+static weft_status run(weft_queue *queue, const char *name, const weft_view *from, const weft_view *to) {
     if (view_count(to) == 0 || overlap_is_exact(from, to))
         return WEFT_OK;
     bool apart = overlap_between(from, to) == OVERLAP_NO;
-    queue_begin(queue);
-    return queue_end(queue, apart ? transfer(queue, from, to) : transfer_overlapping(queue, from, to));
+    begin(queue, name, from, to);
+    return queue_end(queue, apart ? transfer_asked(queue, from, to) : transfer_overlapping(queue, from, to));
 }
 
 static weft_status check(const weft_queue *queue, const char *name, const weft_view *source,
@@ -44,7 +49,7 @@ static weft_status copy(weft_queue *queue, weft_view *from, weft_view *to) {
     TRY(check(queue, "from", from, to));
     TRY(check_same_dtype("from", from, "to", to));
     TRY(match_shapes(from, to));
-    return run(queue, from, to);
+    return run(queue, "copy", from, to);
 }
 
 static weft_status convert(weft_queue *queue, weft_view *from, weft_view *to) {
@@ -53,8 +58,8 @@ static weft_status convert(weft_queue *queue, weft_view *from, weft_view *to) {
     TRY(check_supported(queue->device, from->dtype, DTYPES_FLOAT, convert_dtypes(queue->device)));
     TRY(check_supported(queue->device, to->dtype, DTYPES_FLOAT, convert_dtypes(queue->device)));
     if (from->dtype == to->dtype || view_count(to) == 0)
-        return run(queue, from, to);
-    queue_begin(queue);
+        return run(queue, "convert", from, to);
+    begin(queue, "convert", from, to);
     return queue_end(queue, convert_anywhere(queue, *from, *to));
 }
 
@@ -65,7 +70,7 @@ static weft_status fill(weft_queue *queue, const weft_view *value, const weft_vi
         return FAIL(WEFT_INVALID_ARGUMENT, "value has %zu elements; it must have one (see weft_index)",
                     view_count(value));
     weft_view source = weft_broadcast(view_squeeze(*value), to->rank, to->shape);
-    return run(queue, &source, to);
+    return run(queue, "fill", &source, to);
 }
 
 weft_status weft_copy(weft_queue *queue, weft_view from, weft_view to) {

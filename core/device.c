@@ -20,6 +20,13 @@ void device_reset_locks(weft_device *device) {
     os_lock_reset(&device->lock);
     os_lock_reset(&device->expressions_lock);
     os_lock_reset(&device->building_lock);
+    os_lock_reset(&device->markers_lock);
+    for (weft_queue *queue = device->queues; queue; queue = queue->next) {
+        os_lock_reset(&queue->turn);
+        os_lock_reset(&queue->life);
+    }
+    if (device->next_wrapped)
+        device_reset_locks(device->next_wrapped);
 }
 
 weft_status device_create(plugin *owner, const weft_offer *offer, weft_device **out) {
@@ -77,14 +84,8 @@ weft_status device_check(const weft_device *device) {
     return WEFT_OK;
 }
 
-static weft_status open_device(const char *selector, uint32_t needs, weft_device **out) {
-    if (!out)
-        return FAIL_NULL("out");
-    *out = NULL;
-    weft_device *device = NULL;
-    TRY(selector_choose(selector, needs, &device));
+weft_status device_open(weft_device *device, weft_device **out) {
     TRY(device_check(device));
-
     weft_status status = WEFT_OK;
     os_lock_take(&device->lock);
     if (device->references == 0 && device->slots->device_open)
@@ -93,6 +94,67 @@ static weft_status open_device(const char *selector, uint32_t needs, weft_device
         *out = weft_device_retain(device);
     os_lock_drop(&device->lock);
     return status;
+}
+
+static weft_status add_twin(weft_device *device, weft_device **out) {
+    weft_offer offer = device->offer;
+    offer.name = device->info.name;
+    offer.architecture = device->info.architecture;
+    offer.driver = device->info.driver;
+    offer.advice = device->info.advice;
+    TRY(device_create(device->plugin, &offer, out));
+    (*out)->is_wrapped = true;
+    (*out)->next_wrapped = device->next_wrapped;
+    device->next_wrapped = *out;
+    return WEFT_OK;
+}
+
+/* Under the device's lock, without which no twin can go from closed to open. */
+static weft_status open_twin(weft_device *device, uintptr_t context, uintptr_t handle, weft_device **out) {
+    weft_device *closed = NULL;
+    for (weft_device *twin = device->next_wrapped; twin && !*out; twin = twin->next_wrapped) {
+        os_lock_take(&twin->lock);
+        if (twin->references == 0)
+            closed = twin;
+        else if (twin->handle == handle && twin->slots->device_native(twin->native) == context)
+            *out = weft_device_retain(twin);
+        os_lock_drop(&twin->lock);
+    }
+    if (*out)
+        return WEFT_OK;
+    TRY(closed ? WEFT_OK : add_twin(device, &closed));
+    TRY(device->slots->device_wrap(device->offer.ordinal, context, handle, &closed->native));
+    closed->handle = handle;
+    closed->lost = false;
+    *out = weft_device_retain(closed);
+    return WEFT_OK;
+}
+
+weft_status device_open_in(weft_device *device, uintptr_t context, uintptr_t handle, weft_device **out) {
+    weft_device *found = NULL;
+    weft_status status = WEFT_OK;
+    os_lock_take(&device->lock);
+    if (device->references > 0 && device->slots->device_native(device->native) == context)
+        found = weft_device_retain(device);
+    else
+        status = open_twin(device, context, handle, &found);
+    os_lock_drop(&device->lock);
+    TRY(status);
+    status = device_check(found);
+    if (status == WEFT_OK)
+        *out = found;
+    else
+        weft_device_release(found);
+    return status;
+}
+
+static weft_status open_device(const char *selector, uint32_t needs, weft_device **out) {
+    if (!out)
+        return FAIL_NULL("out");
+    *out = NULL;
+    weft_device *device = NULL;
+    TRY(selector_choose(selector, needs, &device));
+    return device_open(device, out);
 }
 
 weft_status weft_device_open(const char *selector, uint32_t needs, weft_device **out) {

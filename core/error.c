@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 8192 /* room for the start of a compiler's log */, PREFIX_BYTES = 32 };
+enum { PREFIX_BYTES = 32 };
 
-static _Thread_local char pending[MESSAGE_BYTES];
-static _Thread_local char published[PREFIX_BYTES + MESSAGE_BYTES];
+static _Thread_local char pending[ERROR_BYTES];
+static _Thread_local char published[PREFIX_BYTES + ERROR_BYTES];
 
 __attribute__((format(printf, 2, 0))) static void write_at(size_t at, const char *format, va_list values) {
-    char text[MESSAGE_BYTES];
+    char text[ERROR_BYTES];
     vsnprintf(text, sizeof text - at, format, values);
     memcpy(pending + at, text, strlen(text) + 1);
 }
@@ -43,6 +43,15 @@ const char *error_pending(void) {
 
 void error_clear(void) {
     pending[0] = '\0';
+}
+
+void error_set_aside(error_kept *out) {
+    memcpy(out->text, pending, strlen(pending) + 1);
+    error_clear();
+}
+
+void error_bring_back(const error_kept *kept) {
+    memcpy(pending, kept->text, strlen(kept->text) + 1);
 }
 
 weft_status error_publish(const char *call, weft_status status) {

@@ -14,6 +14,15 @@ weft_status error_fail(weft_status status, const char *format, ...) PRINTF_LIKE(
 const char *error_pending(void);
 void error_clear(void);
 
+enum { ERROR_BYTES = 8192 /* room for the start of a compiler's log */ };
+
+/* Around work whose own failures are not reported, and must not replace the pending one. */
+typedef struct error_kept {
+    char text[ERROR_BYTES];
+} error_kept;
+void error_set_aside(error_kept *out);
+void error_bring_back(const error_kept *kept);
+
 /* For what only makes a call faster: forgets any failure but the loss of the device. */
 static inline weft_status error_do_without(weft_status status) {
     if (status == WEFT_DEVICE_LOST)

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "error.h"
-#include "queue.h"
+#include "wrapped.h"
 
 struct weft_event {
     atomic_size_t references;
@@ -20,6 +20,11 @@ static weft_status check_event(const char *name, const weft_event *event) {
     return event ? device_check(event->device) : FAIL_NULL(name);
 }
 
+static weft_status record_native(weft_event *event) {
+    const weft_call *call = &event->queue->call;
+    return event->device->slots->event_record(call->device, call->queue, WEFT_EVENT_TIMED, &event->native);
+}
+
 static weft_status record(weft_queue *queue, weft_event **out) {
     if (!out)
         return FAIL_NULL("out");
@@ -36,10 +41,11 @@ static weft_status record(weft_queue *queue, weft_event **out) {
 
     weft_status status = WEFT_OK;
     if (is_native(event))
-        status =
-            device->slots->event_record(device->native, queue->call.queue, WEFT_EVENT_TIMED, &event->native);
+        status = record_native(event);
     else
         event->nanoseconds = os_nanoseconds();
+    if (status == WEFT_OUT_OF_MEMORY && (status = pool_trim(device)) == WEFT_OK)
+        status = record_native(event);
     if (status != WEFT_OK) {
         free(event);
         return device_report(device, status);
@@ -56,7 +62,7 @@ static weft_status wait_on_host(const char *name, weft_event *event) {
         TRY(device_report(device, device->slots->event_wait(device->native, event->native)));
         queue_mark_done(event->queue, event->number);
     }
-    return WEFT_OK;
+    return wrapped_collect(device, WEFT_OK);
 }
 
 static weft_status wait_on_queue(weft_queue *queue, weft_event *event) {
@@ -66,6 +72,7 @@ static weft_status wait_on_queue(weft_queue *queue, weft_event *event) {
     if (!is_native(event) || !devices_cooperate(device, event->device))
         return wait_on_host("event", event);
     queue_begin(queue);
+    TRACE(queue, "wait", "call", TRACE_TEXT("for", event->device->info.selector));
     return queue_end(queue, device_report(device, device->slots->queue_wait(&queue->call, event->native)));
 }
 
@@ -81,7 +88,7 @@ static weft_status poll(weft_event *event, bool *done) {
     if (reached)
         queue_mark_done(event->queue, event->number);
     *done = reached;
-    return WEFT_OK;
+    return wrapped_collect(device, WEFT_OK);
 }
 
 static weft_status measure(weft_event *start, weft_event *end, double *seconds) {

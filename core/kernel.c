@@ -33,16 +33,27 @@ static weft_status describe(weft_kernel *kernel, const char *name, const weft_ke
     return text_format(&kernel->name, "%s", name);
 }
 
+static weft_status get_native(weft_program *program, const char *name, weft_kernel *kernel,
+                              const weft_kernel_facts **facts) {
+    const weft_device *device = program->device;
+    os_lock_take(&program->lock);
+    weft_status status =
+        device->slots->kernel_get(device->native, program->native, name, &kernel->native, facts);
+    os_lock_drop(&program->lock);
+    return status;
+}
+
 weft_status kernel_create(weft_program *program, const char *name, weft_kernel **out) {
     weft_device *device = program->device;
     weft_kernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel)
         return FAIL_HOST_MEMORY(sizeof *kernel);
     const weft_kernel_facts *facts = NULL;
-    os_lock_take(&program->lock);
-    weft_status status =
-        device->slots->kernel_get(device->native, program->native, name, &kernel->native, &facts);
-    os_lock_drop(&program->lock);
+    int64_t began = trace_host_begin();
+    weft_status status = get_native(program, name, kernel, &facts);
+    if (status == WEFT_OUT_OF_MEMORY && (status = pool_trim(device)) == WEFT_OK)
+        status = get_native(program, name, kernel, &facts);
+    trace_host_end(began, "kernel_get", name);
     if (status != WEFT_OK) {
         free(kernel);
         return device_report(device, status);

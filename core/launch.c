@@ -100,6 +100,9 @@ __attribute__((noinline)) static weft_status launch_general(weft_queue *queue, w
     if (is_empty(&task))
         return WEFT_OK;
     queue_begin(queue);
+    TRACE(queue, kernel->name, "launch",
+          {.key = "global", .numbers = range->global, .count = (size_t)range->rank},
+          {.key = "args", .args = args, .count = count});
     return queue_end(queue, run_bound(queue, kernel, &list, &task, arguments));
 }
 
@@ -114,7 +117,7 @@ static weft_status run_direct(weft_queue *queue, weft_kernel *kernel, const arg 
 static weft_status launch_checked(weft_queue *queue, weft_kernel *kernel, const weft_range *range,
                                   const arg *args, size_t count) {
     weft_argument arguments[WEFT_MAX_ARGS];
-    if (count != kernel->facts.parameter_count || !direct_bind(kernel, args, arguments))
+    if (count != kernel->facts.parameter_count || queue->track.is_on || !direct_bind(kernel, args, arguments))
         return launch_general(queue, kernel, range, args, count, arguments);
     weft_launch_task task;
     task.arguments = arguments;
@@ -135,8 +138,10 @@ static weft_status launch(weft_queue *queue, weft_kernel *kernel, const weft_ran
         return FAIL_NULL("kernel");
     TRY(arg_check_list(args, count));
     if (kernel->program->device != queue->device)
-        return FAIL(WEFT_INVALID_ARGUMENT, "%s was built for %s, but the queue is on %s; build it there too",
-                    kernel->name, kernel->program->device->info.selector, queue->device->info.selector);
+        return FAIL(
+            WEFT_INVALID_ARGUMENT, "%s was built for %s, but the queue is on %s%s; build it there too",
+            kernel->name, kernel->program->device->info.selector, queue->device->info.selector,
+            kernel->program->device->is_wrapped || queue->device->is_wrapped ? ", in another context" : "");
     weft_status status = launch_checked(queue, kernel, range, (const arg *)args, count);
     return status == WEFT_OK ? WEFT_OK : FAIL(status, "%s: %s", kernel->name, error_pending());
 }

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 
 uintptr_t layout_first(const weft_view *view) {
-    uintptr_t base = (uintptr_t)(view->buffer ? view->buffer->host : view->host);
+    const weft_buffer *buffer = view->buffer;
+    uintptr_t base = !buffer        ? (uintptr_t)view->host
+                     : buffer->host ? (uintptr_t)buffer->host
+                                    : buffer->origin;
     return base + view->offset * weft_dtype_size(view->dtype);
 }
 

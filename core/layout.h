@@ -19,7 +19,7 @@ static inline bool layout_is_pinned_for(const weft_view *host, const weft_device
     return host->buffer && devices_cooperate(host->buffer->device, device);
 }
 
-/* The place of an element: its address on the host, and otherwise its byte offset in the buffer. */
+/* The place of an element: its address on the host, and otherwise its byte in the buffer's space. */
 uintptr_t layout_first(const weft_view *view);
 uintptr_t layout_lowest(const weft_view *view);
 uintptr_t layout_highest(const weft_view *view);

@@ -110,8 +110,8 @@ static double round_to_f32(double value) {
     return rounded;
 }
 
-static weft_status gemm(weft_queue *queue, double alpha, const weft_view *a, const weft_view *b, double beta,
-                        const weft_view *c, weft_precision precision) {
+static weft_status gemm(weft_queue *queue, const char *name, double alpha, const weft_view *a,
+                        const weft_view *b, double beta, const weft_view *c, weft_precision precision) {
     TRY(queue_check(queue));
     if ((unsigned)precision > WEFT_PRECISION_TF32)
         return FAIL(WEFT_INVALID_ARGUMENT, "precision is %d; use WEFT_PRECISION_DEFAULT, _IEEE or _TF32",
@@ -135,17 +135,18 @@ static weft_status gemm(weft_queue *queue, double alpha, const weft_view *a, con
     bool vanishes = task.alpha == 0 || cols_of(&p.a) == 0;
     if (vanishes && task.beta == 1)
         return WEFT_OK;
-    if (vanishes && task.beta == 0)
-        return operation_fill(queue, dtype_identity(c->dtype, WEFT_SUM), c);
     queue_begin(queue);
+    TRACE(queue, name, "call", TRACE_VIEW("a", a), TRACE_VIEW("b", b), TRACE_VIEW("c", c));
+    if (vanishes && task.beta == 0)
+        return queue_end(queue, operation_fill(queue, dtype_identity(c->dtype, WEFT_SUM), c));
     return queue_end(queue, vanishes ? scale(queue, &p, &task) : multiply(queue, &p, &task));
 }
 
 weft_status weft_gemm(weft_queue *queue, double alpha, weft_view a, weft_view b, double beta, weft_view c,
                       weft_precision precision) {
-    return error_publish("gemm", gemm(queue, alpha, &a, &b, beta, &c, precision));
+    return error_publish("gemm", gemm(queue, "gemm", alpha, &a, &b, beta, &c, precision));
 }
 
 weft_status weft_matmul(weft_queue *queue, weft_view a, weft_view b, weft_view c) {
-    return error_publish("matmul", gemm(queue, 1, &a, &b, 0, &c, WEFT_PRECISION_DEFAULT));
+    return error_publish("matmul", gemm(queue, "matmul", 1, &a, &b, 0, &c, WEFT_PRECISION_DEFAULT));
 }

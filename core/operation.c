@@ -113,7 +113,6 @@ weft_status operation_run_on(weft_queue *queue, operation self, const weft_view 
 
 weft_status operation_fill(weft_queue *queue, const void *value, const weft_view *out) {
     weft_view constant;
-    queue_begin(queue);
-    weft_status status = transfer_constant(queue, value, out, &constant);
-    return queue_end(queue, status == WEFT_OK ? transfer(queue, &constant, out) : status);
+    TRY(transfer_constant(queue, value, out, &constant));
+    return transfer_asked(queue, &constant, out);
 }

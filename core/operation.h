@@ -34,7 +34,7 @@ bool operation_takes(const weft_queue *queue, const operation *self, const weft_
 /* Runs the operation on other views, and releases the temporaries that this needs. */
 weft_status operation_run_on(weft_queue *queue, operation self, const weft_view *inputs, weft_view out);
 
-/* A whole operation that sets every element of `out` to a constant that lives until exit. */
+/* In an operation: sets every element of `out` to a constant that lives until exit. */
 weft_status operation_fill(weft_queue *queue, const void *value, const weft_view *out);
 
 #endif

@@ -110,11 +110,11 @@ overlap overlap_within(const weft_view *view) {
     return axes.count < long_axes ? OVERLAP_YES : search_within(&axes);
 }
 
-/* Whether the two can be compared at all: only host memory has more than one name. */
+/* Whether their places can be compared at all. */
 static bool share_space(const weft_view *a, const weft_view *b) {
-    if (a->buffer && b->buffer)
-        return a->buffer == b->buffer;
-    return layout_is_on_host(a) && layout_is_on_host(b);
+    if (layout_is_on_host(a) || layout_is_on_host(b))
+        return layout_is_on_host(a) && layout_is_on_host(b);
+    return a->buffer->device == b->buffer->device && a->buffer->space == b->buffer->space;
 }
 
 overlap overlap_between(const weft_view *a, const weft_view *b) {
@@ -134,5 +134,6 @@ overlap overlap_between(const weft_view *a, const weft_view *b) {
 }
 
 bool overlap_is_exact(const weft_view *a, const weft_view *b) {
-    return share_space(a, b) && layout_first(a) == layout_first(b) && layout_same_strides(a, b);
+    return share_space(a, b) && (layout_is_on_host(a) || a->buffer->memory == b->buffer->memory) &&
+           layout_first(a) == layout_first(b) && layout_same_strides(a, b);
 }

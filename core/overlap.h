@@ -10,7 +10,7 @@ typedef enum overlap { OVERLAP_NO, OVERLAP_YES, OVERLAP_UNKNOWN } overlap;
 overlap overlap_within(const weft_view *view);
 overlap overlap_between(const weft_view *a, const weft_view *b);
 
-/* Whether two views of one shape and type put each element in the same place. */
+/* Whether two views of one shape and type put each element in the same place, and a backend can tell. */
 bool overlap_is_exact(const weft_view *a, const weft_view *b);
 
 #endif

@@ -60,6 +60,10 @@ static weft_status run(weft_queue *queue, size_t count, expression_key key, cons
     weft_status status = WEFT_OK;
     if (out || count > 0) {
         queue_begin(queue);
+        TRACE(queue, out ? "aggregate" : "for", "call", {.key = "count", .numbers = &count, .count = 1},
+              TRACE_TEXT("names", key.texts[TEXT_NAMES]),
+              TRACE_TEXT(out ? "term" : "body", key.texts[TEXT_TERM]),
+              {.key = "args", .args = list.args, .count = arg_count}, TRACE_VIEW("out", out));
         status = queue_end(queue, out ? passes_aggregate(queue, &built, count, &list, out)
                                       : passes_for(queue, &built, count, &list));
     }

@@ -8,6 +8,7 @@
 #include "device.h"
 #include "error.h"
 #include "os.h"
+#include "trace.h"
 
 #define END_OF(type, field) (offsetof(type, field) + sizeof(((type *)0)->field))
 
@@ -68,6 +69,9 @@ static const weft_host host = {
     .cache_store = cache_store,
     .file_find = os_file_find,
     .process_run = os_process_run,
+    .trim = pool_trim_for,
+    .trace_begin = trace_host_begin,
+    .trace_end = trace_host_end,
 };
 
 size_t plugin_name_span(const char *text) {
@@ -84,6 +88,9 @@ static const char *find_fault(const weft_backend *table) {
                        !!table->event_wait + !!table->event_poll + !!table->event_destroy;
     int programs = !!table->program_build + !!table->program_destroy + !!table->kernel_get +
                    !!table->kernel_destroy + !!table->launch;
+    int handles = !!table->device_native + !!table->queue_native + !!table->memory_native +
+                  !!table->device_find + !!table->device_wrap + !!table->queue_wrap + !!table->memory_wrap +
+                  !!table->memory_unwrap;
     if (!is_valid_name(table->name))
         return "needs a name of 1 to 31 of a-z, 0-9, '_' and '-', other than \"gpu\"";
     if (!table->discover || !table->memory_alloc || !table->memory_free || !table->copy)
@@ -99,6 +106,8 @@ static const char *find_fault(const weft_backend *table) {
                "event_destroy, or none";
     if (programs != 0 && programs != 5)
         return "needs all of program_build, program_destroy, kernel_get, kernel_destroy and launch, or none";
+    if (handles != 0 && (handles != 8 || !table->device_open || !table->queue_create))
+        return "needs all eight slots for native handles, with device_open and queue_create, or none";
     return NULL;
 }
 

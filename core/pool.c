@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "buffer.h"
 #include "error.h"
+#include "wrapped.h"
 
 enum {
     SMALLEST_GRANULE = 256,
@@ -126,7 +126,7 @@ static weft_status trim(weft_device *device, trim_mode mode) {
             rest = buffer->next;
             weft_status waited = mode == TRIM_SETTLED ? WEFT_OK : buffer_await(buffer);
             status = status == WEFT_OK ? waited : status;
-            if (mode == TRIM_SETTLED ? buffer_is_settled(buffer)
+            if (mode == TRIM_SETTLED ? buffer_is_settled(buffer, NULL)
                                      : waited == WEFT_OK || mode == TRIM_CLOSING) {
                 unreserve(device, kind, buffer->capacity);
                 buffer_free(buffer);
@@ -140,6 +140,10 @@ static weft_status trim(weft_device *device, trim_mode mode) {
 
 weft_status pool_trim(weft_device *device) {
     return trim(device, TRIM_ALL);
+}
+
+weft_status pool_trim_for(const weft_call *call) {
+    return pool_trim(((const weft_queue *)call)->device);
 }
 
 static bool is_hoarding(const weft_device *device, pool_kind kind) {
@@ -185,13 +189,15 @@ weft_status pool_take(weft_device *device, pool_kind kind, size_t bytes, weft_bu
 }
 
 void pool_close(weft_device *device) {
+    error_kept kept;
+    error_set_aside(&kept);
     (void)trim(device, TRIM_CLOSING);
-    error_clear();
+    error_bring_back(&kept);
 }
 
 static weft_status trim_device(weft_device *device) {
     TRY(device_check(device));
-    TRY(pool_trim(device));
+    TRY(wrapped_collect(device, pool_trim(device)));
     return device_check(device);
 }
 

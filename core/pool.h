@@ -2,9 +2,10 @@
 #ifndef CORE_POOL_H
 #define CORE_POOL_H
 
+#include <weft/backend.h>
 #include <weft/buffer.h>
 
-typedef enum pool_kind { POOL_DEVICE, POOL_PINNED, POOL_KINDS } pool_kind;
+typedef enum pool_kind { POOL_DEVICE, POOL_PINNED, POOL_KINDS, POOL_NONE /* wrapped */ } pool_kind;
 
 /* A size class is an eighth of a doubling. */
 enum { POOL_STEP_BITS = 3, POOL_CLASSES = (64 << POOL_STEP_BITS) + 1 };
@@ -23,6 +24,9 @@ void pool_put(weft_buffer *buffer);
 /* Both free every idle buffer, after waiting for its work; the second, even if that fails. */
 weft_status pool_trim(weft_device *device);
 void pool_close(weft_device *device);
+
+/* weft_host.trim */
+weft_status pool_trim_for(const weft_call *call);
 
 /* One lock guards every pool, and is never held during a driver call. */
 void pool_lock(void);

@@ -10,11 +10,11 @@ static weft_status build_native(weft_device *device, const source *from, weft_ba
                     "%s compiles no kernels; open a device that has the language's feature, such as a CPU "
                     "through opencl (on Debian, install pocl-opencl-icd)",
                     device->info.selector);
+    int64_t began = trace_host_begin();
     weft_status status = device->slots->program_build(device->native, &from->shown, out);
-    if (status == WEFT_OUT_OF_MEMORY) {
-        TRY(pool_trim(device));
+    if (status == WEFT_OUT_OF_MEMORY && (status = pool_trim(device)) == WEFT_OK)
         status = device->slots->program_build(device->native, &from->shown, out);
-    }
+    trace_host_end(began, "compile", from->name);
     return device_report(device, status);
 }
 
@@ -79,8 +79,7 @@ weft_program *weft_program_retain(weft_program *program) {
 static void await_launches(const weft_program *program) {
     for (weft_queue *queue = program->device->queues; queue && program->was_launched; queue = queue->next)
         if (!queue_is_done(queue, queue->submitted))
-            (void)queue_follow(NULL, queue); /* a loss is latched for the next call that can report it */
-    error_clear();
+            queue_await(queue);
 }
 
 void weft_program_release(weft_program *program) {

@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 
-#include "buffer.h"
 #include "error.h"
+#include "lent.h"
+#include "wrapped.h"
+
+#define OWN_ROLE "staging queue"
 
 static weft_status claim(weft_device *device, weft_queue **out) {
     for (*out = device->queues; *out; *out = (*out)->next)
@@ -23,52 +26,64 @@ static weft_status claim(weft_device *device, weft_queue **out) {
     return WEFT_OK;
 }
 
-static weft_status open_at_once(weft_device *device, weft_queue **out) {
+static weft_status open_native(const weft_device *device, const uintptr_t *wrapped,
+                               weft_backend_queue **out) {
+    if (wrapped)
+        return device->slots->queue_wrap(device->native, *wrapped, out);
+    return device->slots->queue_create ? device->slots->queue_create(device->native, out) : WEFT_OK;
+}
+
+static weft_status open_at_once(weft_device *device, const uintptr_t *wrapped, const char *role,
+                                weft_queue **out) {
     weft_queue *queue = NULL;
     TRY(claim(device, &queue));
     weft_backend_queue *native = NULL;
-    weft_status status =
-        device->slots->queue_create ? device->slots->queue_create(device->native, &native) : WEFT_OK;
+    weft_status status = open_native(device, wrapped, &native);
     if (status != WEFT_OK) {
         queue->claimed = false;
         return device_report(device, status);
     }
     os_lock_renew(&queue->turn);
+    trace_open(queue, role);
     os_lock_take(&queue->life);
     queue->call = (weft_call){device->native, native};
     queue->is_open = true;
     os_lock_drop(&queue->life);
-    queue->references = 1;
     *out = queue;
     return WEFT_OK;
 }
 
-weft_status queue_open(weft_device *device, weft_queue **out) {
-    weft_status status = open_at_once(device, out);
+static weft_status open_as(weft_device *device, const uintptr_t *native, const char *role, weft_queue **out) {
+    weft_status status = open_at_once(device, native, role, out);
     if (status != WEFT_OUT_OF_MEMORY)
         return status;
     TRY(pool_trim(device));
-    return open_at_once(device, out);
+    return open_at_once(device, native, role, out);
+}
+
+weft_status queue_open(weft_device *device, weft_queue **out) {
+    return open_as(device, NULL, OWN_ROLE, out);
 }
 
 weft_status queue_companion(weft_queue *queue, weft_queue **out) {
     if (!queue->companion)
-        TRY(error_do_without(open_at_once(queue->device, &queue->companion)));
+        TRY(error_do_without(open_at_once(queue->device, NULL, OWN_ROLE, &queue->companion)));
     *out = queue->companion ? queue->companion : queue;
     return WEFT_OK;
 }
 
 void queue_close(weft_queue *queue) {
-    /* A release has no way to report a failure, and a loss is latched for the next call that has. */
-    (void)queue_drain(queue);
-    error_clear();
-    queue_mark_done(queue, queue->submitted);
+    queue_await(queue);
+    queue->is_users = false;
+    /* A lent buffer may be waiting for the next operation. */
+    queue_mark_done(queue, ++queue->submitted);
     if (queue->companion)
         queue_close(queue->companion);
     queue->companion = NULL;
     os_lock_take(&queue->life);
     queue->is_open = false;
     os_lock_drop(&queue->life);
+    trace_close(queue);
     if (queue->device->slots->queue_destroy)
         queue->device->slots->queue_destroy(queue->call.device, queue->call.queue);
     queue->claimed = false;
@@ -86,9 +101,9 @@ void queue_release_temporaries(weft_queue *queue, const weft_buffer *kept) {
     }
 }
 
-void queue_mark_done(weft_queue *queue, uint64_t number) {
-    uint64_t seen = queue->completed;
-    while (seen < number && !atomic_compare_exchange_weak(&queue->completed, &seen, number))
+void queue_raise(_Atomic(uint64_t) *kept, uint64_t number) {
+    uint64_t seen = *kept;
+    while (seen < number && !atomic_compare_exchange_weak(kept, &seen, number))
         continue;
 }
 
@@ -99,6 +114,8 @@ weft_status queue_drain(weft_queue *queue) {
     uint64_t number = queue->submitted;
     TRY(device_report(device, device->slots->queue_finish(queue->call.device, queue->call.queue)));
     queue_mark_done(queue, number);
+    if (queue->track.is_on)
+        trace_collect(queue);
     return WEFT_OK;
 }
 
@@ -124,23 +141,43 @@ weft_status queue_follow(weft_queue *follower, weft_queue *leader) {
     return status;
 }
 
-static weft_status create_queue(weft_device *device, weft_queue **out) {
+void queue_await(weft_queue *queue) {
+    error_kept kept;
+    error_set_aside(&kept);
+    (void)queue_follow(NULL, queue);
+    error_bring_back(&kept);
+}
+
+weft_status queue_create(weft_device *device, const uintptr_t *native, weft_queue **out) {
+    weft_queue *queue = NULL;
+    TRY(open_as(device, native, "queue", &queue));
+    weft_device_retain(device);
+    queue->is_users = true;
+    queue->references = 1;
+    weft_status status = lent_admit(queue);
+    if (status == WEFT_OK)
+        *out = queue;
+    else
+        weft_queue_release(queue);
+    return status;
+}
+
+static weft_status create(weft_device *device, weft_queue **out) {
     if (!out)
         return FAIL_NULL("out");
     *out = NULL;
     TRY(device_check(device));
-    TRY(queue_open(device, out));
-    weft_device_retain(device);
-    return WEFT_OK;
+    return queue_create(device, NULL, out);
 }
 
 weft_status weft_queue_create(weft_device *device, weft_queue **out) {
-    return error_publish("queue_create", create_queue(device, out));
+    return error_publish("queue_create", create(device, out));
 }
 
 weft_status weft_queue_finish(weft_queue *queue) {
     weft_status status = queue_check(queue);
-    return error_publish("queue_finish", status == WEFT_OK ? queue_drain(queue) : status);
+    return error_publish("queue_finish",
+                         status == WEFT_OK ? wrapped_collect(queue->device, queue_drain(queue)) : status);
 }
 
 weft_queue *weft_queue_retain(weft_queue *queue) {
@@ -149,9 +186,23 @@ weft_queue *weft_queue_retain(weft_queue *queue) {
     return queue;
 }
 
+bool queue_try_retain(weft_queue *queue) {
+    size_t seen = queue->references;
+    while (seen > 0 && !atomic_compare_exchange_weak(&queue->references, &seen, seen + 1))
+        continue;
+    return seen > 0;
+}
+
+/* It may come between a failure and its report, and the owners of wrapped buffers may call Weft. */
 void weft_queue_release(weft_queue *queue) {
     if (!queue || queue->device->plugin->orphaned || --queue->references > 0)
         return;
+    error_kept kept;
+    error_set_aside(&kept);
+    buffer_use_record *markers = wrapped_take_markers(queue);
     queue_close(queue);
+    wrapped_pass(markers);
+    wrapped_collect(queue->device, WEFT_OK);
     weft_device_release(queue->device);
+    error_bring_back(&kept);
 }

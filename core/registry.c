@@ -8,6 +8,7 @@
 #include "error.h"
 #include "fork.h"
 #include "os.h"
+#include "trace.h"
 
 static os_lock lock = OS_LOCK_INIT;
 static bool searched;
@@ -97,6 +98,8 @@ void registry_enter(void) {
     if (!searched) {
         searched = true;
         fork_watch();
+        os_on_fork(NULL, NULL, trace_reset_after_fork);
+        trace_file_is_on();
         search();
     }
 }

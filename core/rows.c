@@ -7,6 +7,8 @@
 #include "operation.h"
 #include "view.h"
 
+static const char *const op_names[] = {"sum", "min", "max"};
+
 static void describe(const operation *op, size_t *length, weft_axes *axes, weft_operand *in,
                      weft_operand *out) {
     *length = op->inputs[0]->shape[op->inputs[0]->rank - 1];
@@ -72,6 +74,9 @@ DIRECT_OTHERWISE static weft_status scan(weft_queue *queue, weft_op op, weft_sca
                       .submit = submit_scan,
                       .task = &task};
     queue_begin(queue);
+    TRACE(queue, "scan", "call", TRACE_TEXT("op", op_names[op]),
+          TRACE_TEXT("kind", kind == WEFT_INCLUSIVE ? "inclusive" : "exclusive"), TRACE_VIEW("in", in),
+          TRACE_VIEW("out", out));
     return queue_end(queue, operation_run(queue, &work));
 }
 
@@ -87,8 +92,6 @@ DIRECT_OTHERWISE static weft_status reduce(weft_queue *queue, weft_op op, weft_v
     TRY(check_supported(device, in->dtype, DTYPES_ARITHMETIC, reduce_dtypes(device)));
     if (view_count(&rows) == 0)
         return WEFT_OK;
-    if (in->shape[last] == 0)
-        return operation_fill(queue, dtype_identity(in->dtype, op), &rows);
 
     weft_reduce_task task = {.dtype = in->dtype, .op = op};
     operation work = {.inputs = {in},
@@ -99,6 +102,10 @@ DIRECT_OTHERWISE static weft_status reduce(weft_queue *queue, weft_op op, weft_v
                       .submit = submit_reduce,
                       .task = &task};
     queue_begin(queue);
+    TRACE(queue, "reduce", "call", TRACE_TEXT("op", op_names[op]), TRACE_VIEW("in", in),
+          TRACE_VIEW("out", out));
+    if (in->shape[last] == 0)
+        return queue_end(queue, operation_fill(queue, dtype_identity(in->dtype, op), &rows));
     return queue_end(queue, operation_run(queue, &work));
 }
 
@@ -107,7 +114,7 @@ DIRECT_OTHERWISE static weft_status reduce(weft_queue *queue, weft_op op, weft_v
 /* The elements of an input that can take it, or 0. */
 static size_t count_direct(const weft_queue *queue, weft_op op, uint64_t (*offered)(const weft_device *),
                            const weft_view *in) {
-    if (!queue_is_sound(queue) || (unsigned)op > WEFT_MAX || in->rank == 0)
+    if (!queue_is_direct(queue) || (unsigned)op > WEFT_MAX || in->rank == 0)
         return 0;
     return direct_count(queue->device, DTYPES_ARITHMETIC & offered(queue->device), in);
 }

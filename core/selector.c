@@ -4,6 +4,7 @@
 
 #include "device.h"
 #include "error.h"
+#include "log.h"
 #include "os.h"
 #include "registry.h"
 #include "text.h"
@@ -104,6 +105,12 @@ static void list_features(uint32_t features) {
         error_append(" the unknown features 0x%x", features >> known << known);
 }
 
+static void list_lacks(const selector *wanted, const weft_device *device) {
+    list_features(wanted->needs & ~device->info.features);
+    if (device->info.advice)
+        error_append(" (%s)", device->info.advice);
+}
+
 /* Says what each backend in question has instead, or why it has nothing. */
 static void explain(const selector *wanted) {
     bool known = false;
@@ -119,9 +126,7 @@ static void explain(const selector *wanted) {
             error_append("; there is %s (%s)", device->info.selector, device->info.name);
             if (wanted->needs & ~device->info.features) {
                 error_append(", without");
-                list_features(wanted->needs & ~device->info.features);
-                if (device->info.advice)
-                    error_append(" (%s)", device->info.advice);
+                list_lacks(wanted, device);
             }
         }
     }
@@ -131,6 +136,65 @@ static void explain(const selector *wanted) {
             error_append(" %s", each->info.name);
     }
     error_append("; `weft devices` lists every device");
+}
+
+static void log_device(const selector *wanted, const weft_device *device, const weft_device *chosen) {
+    error_set("%s (%s): ", device->info.selector, device->info.name);
+    if (device == chosen) {
+        error_append("chosen, as the best that will do");
+    } else if (!matches(wanted, device)) {
+        error_append("passed over, since it does not match");
+    } else if (wanted->needs & ~device->info.features) {
+        error_append("passed over, since it lacks");
+        list_lacks(wanted, device);
+    } else if (chosen) {
+        error_append("passed over, since %s %s", chosen->info.selector,
+                     chosen->offer.rank > device->offer.rank ? "ranks higher"
+                                                             : "ranks the same and comes first");
+    }
+    log_pending();
+}
+
+static void log_choice(const selector *wanted, const char *origin, const char *text,
+                       const weft_device *chosen) {
+    if (wanted->name[0])
+        error_set("choosing a device for %s\"%s\"", origin, text + strspn(text, TEXT_SPACES));
+    else
+        error_set("choosing among all devices");
+    if (wanted->needs) {
+        error_append(", with");
+        list_features(wanted->needs);
+    }
+    log_pending();
+    for (const weft_device *device = registry_devices(); device; device = device->next)
+        log_device(wanted, device, chosen);
+    for (const plugin *each = registry_plugins(); each; each = each->next) {
+        if (each->started && !each->info.reason)
+            continue;
+        error_set("%s (%s): ", each->info.name, each->info.path);
+        if (each->info.reason)
+            error_append("no device: %s", each->info.reason);
+        else
+            error_append("not started, since it %s",
+                         concerns(wanted, each) ? "can offer nothing better" : "does not match");
+        log_pending();
+    }
+}
+
+static weft_status choose(const selector *wanted, const char *origin, const char *text, weft_device **out) {
+    registry_enter();
+    *out = search(wanted);
+    if (log_is_on())
+        log_choice(wanted, origin, text, *out);
+    if (!*out) {
+        if (wanted->name[0])
+            error_set("no device matches %s\"%.*s\"", origin, SELECTOR_MAX, text + strspn(text, TEXT_SPACES));
+        else
+            error_set("no device will do");
+        explain(wanted);
+    }
+    registry_leave();
+    return *out ? WEFT_OK : WEFT_NOT_FOUND;
 }
 
 weft_status selector_choose(const char *text, uint32_t needs, weft_device **out) {
@@ -144,15 +208,17 @@ weft_status selector_choose(const char *text, uint32_t needs, weft_device **out)
         return FAIL(WEFT_INVALID_ARGUMENT,
                     "%s\"%.*s\" is malformed; write BACKEND[:INDEX] or gpu[:INDEX], such as cuda:0", origin,
                     SELECTOR_MAX, text);
-    registry_enter();
-    *out = search(&wanted);
-    if (!*out) {
-        if (wanted.name[0])
-            error_set("no device matches %s\"%.*s\"", origin, SELECTOR_MAX, text + strspn(text, TEXT_SPACES));
-        else
-            error_set("no device will do");
-        explain(&wanted);
-    }
-    registry_leave();
-    return *out ? WEFT_OK : WEFT_NOT_FOUND;
+    return choose(&wanted, origin, text, out);
+}
+
+weft_status selector_backend(const char *text, const uint32_t *ordinal, weft_device **out) {
+    selector wanted = {0};
+    if (!text)
+        return FAIL_NULL("backend");
+    if (!parse(text, &wanted) || !wanted.name[0] || wanted.is_gpu || wanted.has_index)
+        return FAIL(WEFT_INVALID_ARGUMENT, "\"%.*s\" is no backend's name; `weft devices` lists them",
+                    SELECTOR_MAX, text);
+    wanted.has_index = ordinal != NULL;
+    wanted.index = ordinal ? *ordinal : 0;
+    return choose(&wanted, "the backend ", text, out);
 }

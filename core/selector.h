@@ -7,4 +7,7 @@
 /* Starts no driver that could not change the answer. The device is not yet opened. */
 weft_status selector_choose(const char *text, uint32_t needs, weft_device **out);
 
+/* The device with that ordinal, or with NULL any device, of the backend that `text` names. */
+weft_status selector_backend(const char *text, const uint32_t *ordinal, weft_device **out);
+
 #endif

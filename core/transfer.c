@@ -64,7 +64,7 @@ static weft_status transfer_far(weft_queue *queue, const weft_view *from, const 
     return transfer(queue, &between, to);
 }
 
-weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *to) {
+weft_status transfer_asked(weft_queue *queue, const weft_view *from, const weft_view *to) {
     bool from_local = layout_is_local(from, queue->device), to_local = layout_is_local(to, queue->device);
     if (from_local && to_local)
         return copy_on_device(queue, from, to);
@@ -75,6 +75,14 @@ weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *
     if (to_local)
         return exchange(queue, from, to, UPLOAD);
     return from_local ? exchange(queue, to, from, DOWNLOAD) : transfer_on_host(queue, from, to);
+}
+
+weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *to) {
+    TRACE(queue, "staging copy", "staging", TRACE_VIEW("from", from), TRACE_VIEW("to", to));
+    weft_status status = transfer_asked(queue, from, to);
+    if (queue->track.is_on)
+        trace_end(queue, status);
+    return status;
 }
 
 weft_status transfer_temporary(weft_queue *queue, const weft_view *like, bool dense, weft_view *out) {

@@ -8,6 +8,9 @@
  * where `from` has. Plain host memory is done with on return, after a failure too. */
 weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *to);
 
+/* Likewise, for the one that the user asked for, which a trace does not show as staging. */
+weft_status transfer_asked(weft_queue *queue, const weft_view *from, const weft_view *to);
+
 /* Has another queue do it, after this one's work so far. This one does not wait for it. */
 weft_status transfer_beside(weft_queue *queue, weft_queue *other, const weft_view *from, const weft_view *to);
 

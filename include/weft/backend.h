@@ -89,7 +89,7 @@ typedef struct weft_offer {
     const char *advice; /* NULL, or what to install for the languages that it lacks */
     /* Since revision 3: the DLDeviceType of its native memory, whose device_id is `ordinal`; 0 for none. With
      * WEFT_OFFER_HOST_MEMORY it is kDLCPU, whatever stands here. */
-    uint32_t dlpack_type;
+    uint64_t dlpack_type;
 } weft_offer;
 
 typedef struct weft_discovery weft_discovery;
@@ -256,6 +256,17 @@ typedef struct weft_host {
      * `input`. The variables that add to a compiler's include path are kept from it. */
     weft_status (*process_run)(const char *const *arguments, const char *folder, const char *input,
                                weft_process_result *out);
+
+    /* -- Since revision 3 */
+
+    /* Hands the pool's idle memory back, for a slot whose driver has found none of its own, and that will
+     * then try again. It calls slots as scratch does. */
+    weft_status (*trim)(const weft_call *call);
+
+    /* Around work on the host that a trace should show, such as "compile" for a built-in's first use. The
+     * second takes what the first gave. `subject` is any text. They do nothing unless $WEFT_TRACE is set. */
+    int64_t (*trace_begin)(void);
+    void (*trace_end)(int64_t began, const char *name, const char *subject);
 } weft_host;
 
 /* ---- What a plugin offers the core */
@@ -265,7 +276,10 @@ enum weft_backend_flag {
      * driver gets WEFT_DEVICE_LOST, and no slot is called there. */
     WEFT_BACKEND_SURVIVES_FORK = 1 << 0,
     /* queue_wait takes events of the plugin's other devices, and transfers take their pinned memory. */
-    WEFT_BACKEND_DEVICES_COOPERATE = 1 << 1
+    WEFT_BACKEND_DEVICES_COOPERATE = 1 << 1,
+    /* discover may be called again after it gave WEFT_OUT_OF_MEMORY, when its offers so far are forgotten.
+     * With WEFT_BACKEND_SURVIVES_FORK, so it may in a child that was forked while it ran. */
+    WEFT_BACKEND_DISCOVERS_AGAIN = 1 << 2
 };
 
 enum weft_event_flag { WEFT_EVENT_TIMED = 1 << 0 /* event_elapsed may be asked about it */ };
@@ -278,8 +292,9 @@ typedef struct weft_backend {
 
     /* -- Required */
 
-    /* Starts the driver and calls host->offer for each device. Called at most once, and before any other
-     * slot. With no device to offer it fails, and its message is the reason that users see. */
+    /* Starts the driver and calls host->offer for each device. Called before any other slot, and at most
+     * once without WEFT_BACKEND_DISCOVERS_AGAIN. With no device to offer it fails, and its message is the
+     * reason that users see. */
     weft_status (*discover)(weft_discovery *discovery);
 
     /* bytes is never 0. No work is using the memory when it is freed. */
@@ -362,8 +377,9 @@ typedef struct weft_backend {
     /* Which offered device the two handles name. Sets *is_usual if device_open would use that very context,
      * and the core then calls that and not device_wrap. */
     weft_status (*device_find)(uintptr_t context, uintptr_t device, uint32_t *ordinal, bool *is_usual);
-    /* One ordinal may be open in several contexts at once. */
-    weft_status (*device_wrap)(uint32_t ordinal, uintptr_t context, weft_backend_device **out);
+    /* One ordinal may be open for several pairs of handles at once. */
+    weft_status (*device_wrap)(uint32_t ordinal, uintptr_t context, uintptr_t device,
+                               weft_backend_device **out);
     weft_status (*queue_wrap)(weft_backend_device *device, uintptr_t native, weft_backend_queue **out);
     /* Neither native nor bytes is 0. It checks that the memory is that long. */
     weft_status (*memory_wrap)(weft_backend_device *device, uintptr_t native, size_t bytes,

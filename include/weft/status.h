@@ -1,4 +1,5 @@
-/* Errors. Weft never aborts, exits or prints. A refused call changes nothing and sets *out to NULL. */
+/* Errors. Weft never aborts or exits, and prints only for $WEFT_LOG and $WEFT_TRACE. A refused call changes
+ * nothing and sets *out to NULL. */
 #ifndef WEFT_STATUS_H
 #define WEFT_STATUS_H
 

@@ -8,6 +8,7 @@
 #include <weft/copy.h>
 #include <weft/device.h>
 #include <weft/expression.h>
+#include <weft/interop.h>
 #include <weft/launch.h>
 #include <weft/program.h>
 #include <weft/queue.h>
