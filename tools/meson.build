@@ -7,8 +7,9 @@ bindir_to_libdir = run_command('realpath', '--canonicalize-missing', '--no-symli
   check: true,
 ).stdout().strip()
 
-weft_command = executable('weft', 'cli/bench.c', 'cli/compile.c', 'cli/devices.c', 'cli/main.c',
-  dependencies: bench_dep,
+weft_command = executable('weft',
+  'cli/bench.c', 'cli/check.c', 'cli/compile.c', 'cli/devices.c', 'cli/main.c', check_runner,
+  dependencies: [bench_dep, suite_dep],
   install: true,
   install_rpath: '$ORIGIN' / bindir_to_libdir,
 )

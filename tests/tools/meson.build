@@ -27,6 +27,8 @@ test('command', python,
   timeout: 120,
 )
 
+subdir('check')
+
 if 'cuda' in plugins
   # One test for each compiler, so that a missing one shows as a skip.
   foreach name, classes : {'usage': 'WithNoCompiler', 'opencl-c': ['OpenclC', 'Output'], 'cuda-c': 'CudaC'}

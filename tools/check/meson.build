@@ -10,3 +10,5 @@ check_support = declare_dependency(
 )
 
 subdir('cases')
+
+check_runner = files('probe.c', 'run.c', 'summary.c', 'supervisor.c', 'worker.c')

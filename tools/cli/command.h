@@ -7,6 +7,6 @@
 /* argv[0] is the command's name, as in "weft bench". `json` says that --json came before it. */
 typedef int command_main(int argc, char **argv, bool json);
 
-command_main command_devices, command_bench, command_compile;
+command_main command_devices, command_bench, command_check, command_compile;
 
 #endif

@@ -14,6 +14,7 @@ static const struct command {
 } COMMANDS[] = {
     {"devices", "list the devices, and why a backend has none", command_devices},
     {"bench", "time the built-ins on a device and verify their results", command_bench},
+    {"check", "run the conformance suite on a device or a plugin", command_check},
     {"compile", "compile a kernel file to PTX, or just check it, with no GPU", command_compile},
     {NULL, NULL, NULL},
 };

@@ -39,7 +39,9 @@ static void check_sums(weft_view layout, bool is_constant) {
     weft_scan_kind kind = random_one_in(2) ? WEFT_INCLUSIVE : WEFT_EXCLUSIVE;
     scene_upload(is_constant ? "sums of 0.1" : "random sums", (weft_view[]){in, scanned, totals}, 3);
     CHECK_OK(weft_scan(suite.queue, WEFT_SUM, kind, in, scanned));
-    CHECK_OK(weft_reduce(suite.queue, WEFT_SUM, in, totals));
+    bool reduces = suite_takes(SUITE_REDUCE, in.dtype);
+    if (reduces)
+        CHECK_OK(weft_reduce(suite.queue, WEFT_SUM, in, totals));
     scene_accept(&scanned);
     scene_accept(&totals);
 
@@ -54,12 +56,14 @@ static void check_sums(weft_view layout, bool is_constant) {
             check_error(in.dtype, real_at(&in, prefixes, at), kind == WEFT_INCLUSIVE ? sum : earlier,
                         epsilons, row * length + i);
         }
-        check_error(in.dtype, real_at(&totals, scene_after(&totals), row), sum, epsilons, row);
+        if (reduces)
+            check_error(in.dtype, real_at(&totals, scene_after(&totals), row), sum, epsilons, row);
     }
     scene_verify(SAME_BITS);
 }
 
 static void one_long_sum_errs_by_log_n(void) {
+    suite_use(SUITE_SCAN);
     for (size_t round = 0; round < 2 * suite_real_type_count(); round++) {
         size_t length = suite_scale(6001, round % 2 ? 4000037 : 1000003);
         check_sums(layout_matrix(suite_real_type(round / 2), 1, length, false, 0, 0), round % 2);
@@ -69,6 +73,7 @@ static void one_long_sum_errs_by_log_n(void) {
 }
 
 static void row_and_column_sums_err_by_log_n(void) {
+    suite_use(SUITE_SCAN);
     const size_t shapes[][2] = {{3, suite_scale(1001, 100003)},
                                 {suite_scale(5, 260), suite_scale(400, 3001)},
                                 {suite_scale(2, 70), suite_scale(101, 1023)},
@@ -80,6 +85,7 @@ static void row_and_column_sums_err_by_log_n(void) {
 }
 
 static void products_err_as_ieee_sums_do(void) {
+    suite_use(SUITE_MATMUL);
     for (size_t round = 0; round < 2 * suite_real_type_count(); round++) {
         size_t side = suite_scale(9, 135), k = round % 2 ? suite_scale(40, 200) : 7;
         product p =
@@ -144,6 +150,7 @@ static void a_scan_of_tenths_repeats_its_bits(void) {
 }
 
 static void random_sums_repeat_their_bits(void) {
+    suite_use(SUITE_SCAN);
     for (size_t round = 0; round < 4 * suite_real_type_count(); round++) {
         size_t rows = round & 1 ? 5 : 1, length = suite_scale(1500, 1000003) / rows;
         weft_view layout = layout_matrix(suite_real_type(round / 4), rows, length, false, 0, 0), views[2];
@@ -162,6 +169,7 @@ static void random_sums_repeat_their_bits(void) {
 
 /* A long k under a small c invites splitting k among groups that finish in any order. */
 static void products_repeat_their_bits(void) {
+    suite_use(SUITE_MATMUL);
     for (size_t round = 0; round < 2 * suite_real_type_count(); round++) {
         size_t side = round % 2 ? suite_scale(12, 200) : 9, k = round % 2 ? side : suite_scale(100, 30001);
         product p =

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RIVALS = 3, SIDE = 2048 };
+enum { RIVALS = 3, MAX_ARGUMENTS = 16, SIDE = 2048 };
 
 #define RIVAL_CASE "queue/two_queues_scan_at_once"
 
@@ -49,8 +49,11 @@ static void scanner_end(scanner *self, uint32_t runs) {
 
 /* Another process, which scans too. */
 static pid_t start_rival(void) {
-    char *arguments[] = {"weft-suite", (char *)suite.info->selector, "--required", "--only", RIVAL_CASE,
-                         NULL};
+    char *arguments[MAX_ARGUMENTS] = {0};
+    size_t count = 0;
+    for (; suite.command[count]; count++)
+        arguments[count] = (char *)suite.command[count];
+    arguments[count] = RIVAL_CASE;
     posix_spawn_file_actions_t quiet;
     CHECK(posix_spawn_file_actions_init(&quiet) == 0);
     CHECK(posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) == 0);

@@ -6,7 +6,7 @@ static void description_is_complete(void) {
     size_t prefix = strlen(info->backend);
     CHECK(prefix > 0 && strncmp(info->selector, info->backend, prefix) == 0 && info->selector[prefix] == ':');
     CHECK(info->name && info->name[0] && info->architecture && info->driver);
-    CHECK(info->compute_units > 0);
+    CHECK(info->compute_units > 0 || suite.may_be_partial);
     CHECK(info->max_buffer_bytes > 0 && info->max_buffer_bytes <= info->memory_bytes);
 }
 

@@ -1,7 +1,5 @@
 #include "expect.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static size_t failures;
@@ -9,9 +7,7 @@ static size_t failures;
 void expect_fail(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    printf("%s:%d: ", file, line);
-    vprintf(format, arguments);
-    printf("\n");
+    check_say_at(file, line, format, arguments);
     va_end(arguments);
     failures++;
 }

@@ -31,12 +31,22 @@ const char *folder_text(const char *format, ...) {
     return keep(length < 0 ? NULL : text);
 }
 
+char *folder_create(void) {
+    const char *parent = getenv("TMPDIR");
+    char *path;
+    if (asprintf(&path, "%s/weft-check-XXXXXX", parent && *parent == '/' ? parent : "/tmp") < 0)
+        return NULL;
+    if (mkdtemp(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
 const char *folder_path(const char *name) {
     if (!root) {
-        const char *parent = getenv("TMPDIR");
-        root =
-            mkdtemp((char *)folder_text("%s/weft-suite-XXXXXX", parent && *parent == '/' ? parent : "/tmp"));
-        CHECK_THAT(root, "cannot make a temporary folder: %s", strerror(errno));
+        char *created = folder_create();
+        CHECK_THAT(created, "cannot make a temporary folder: %s", strerror(errno));
+        root = keep(created);
     }
     char *path = (char *)folder_text("%s/%s", root, name);
     for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/'));) {
@@ -72,9 +82,13 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
     return remove(path);
 }
 
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
 void folder_clear(void) {
     if (root)
-        nftw(root, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        folder_remove(root);
     root = NULL;
     while (text_count)
         free(texts[--text_count]);

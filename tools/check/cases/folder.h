@@ -12,4 +12,8 @@ const char *folder_read(const char *path);
 
 void folder_clear(void);
 
+/* A temporary folder that outlasts the case. The caller frees its path; NULL is a failure, with errno. */
+char *folder_create(void);
+void folder_remove(const char *path);
+
 #endif

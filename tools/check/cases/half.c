@@ -12,7 +12,7 @@ static product_form form_at(size_t index) {
         .m = shape[0], .n = shape[1], .k = shape[2], .transposes = random_below(TRANSPOSE_COUNT)};
     form.align = random_one_in(2) ? 8 : 0;
     if (!product_set_kind(&form, index % KIND_TF32))
-        check_skip("the device has no 16-bit products");
+        check_skip("%s has no %s products", suite.info->selector, weft_dtype_name(form.dtype));
     return form;
 }
 
@@ -106,7 +106,7 @@ static void only_the_listed_mixes_of_types_are_taken(void) {
         if (a.dtype != b.dtype || (c.dtype != a.dtype && !(narrow && c.dtype == WEFT_F32)))
             CHECK_INVALID(weft_matmul(suite.queue, a, b, c), "f32, f64, f16 or bf16 for all three",
                           "an f32 c with f16 or bf16 inputs");
-        else if (narrow && suite.lacks_16_bit)
+        else if (narrow && !suite_takes(SUITE_MATMUL, a.dtype))
             CHECK_FAILS(weft_matmul(suite.queue, a, b, c), WEFT_UNSUPPORTED, weft_dtype_name(a.dtype), "f32");
     }
     scene_verify(SAME_BITS);

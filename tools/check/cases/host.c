@@ -72,6 +72,7 @@ static void copies(void) {
 }
 
 static void conversions(void) {
+    suite_use(SUITE_CONVERT);
     for (size_t round = 0; round < rounds(24); round++) {
         weft_view shape = random_shape(WEFT_F32), views[] = {shape, shape};
         views[round % 2].dtype = WEFT_BF16;
@@ -83,6 +84,7 @@ static void conversions(void) {
 }
 
 static void adds(void) {
+    suite_use(SUITE_ADD);
     for (size_t round = 0; round < rounds(150); round++) {
         weft_view shape = random_shape(suite_number_type(round + 2)), views[] = {shape, shape, shape};
         arrange(views, 3);
@@ -93,6 +95,7 @@ static void adds(void) {
 }
 
 static void scans(void) {
+    suite_use(SUITE_SCAN);
     for (size_t round = 0; round < rounds(216); round++) {
         rows_variant variant = rows_variant_at(round + 2);
         weft_view shape = random_shape(variant.dtype), views[] = {shape, shape};
@@ -103,6 +106,7 @@ static void scans(void) {
 }
 
 static void reductions(void) {
+    suite_use(SUITE_REDUCE);
     for (size_t round = 0; round < rounds(216); round++) {
         rows_variant variant = rows_variant_at(round + 2);
         weft_view shape = random_shape(variant.dtype), views[] = {shape, without_last_axis(shape)};
@@ -134,6 +138,8 @@ static void check_rows(rows_variant variant, weft_view layout, uint64_t extreme)
 /* A carry passes through more levels after 16 chunks, and after 256, which is also more than a small device's
  * memory. The last chunk is whole, or one element. */
 static void carries_along_a_row(void) {
+    suite_use(SUITE_REDUCE);
+    suite_use(SUITE_SCAN);
     static const size_t chunks[] = {2, 3, 17, 16, 5, 33, 2, 257};
     size_t kinds = host_chunks_are_small() ? COUNT_OF(chunks) : suite_is_big() ? 3 : 1;
     for (size_t round = 0; round < rounds(72); round++) {
@@ -147,6 +153,8 @@ static void carries_along_a_row(void) {
 }
 
 static void carries_along_rows_and_columns(void) {
+    suite_use(SUITE_REDUCE);
+    suite_use(SUITE_SCAN);
     static const size_t heights[] = {3, 2, 70, 1500};
     for (size_t round = 0; round < rounds(48); round++) {
         rows_variant variant = rows_variant_at(round * 5 + 3);

@@ -1,4 +1,5 @@
-/* A scan that keeps a queue busy for a while, for the cases about order and lifetime. */
+/* A scan that keeps a queue busy for a while, for the cases about order and lifetime. On a device that has
+ * no such scan it is a reversed copy, so that those cases need only the required slots. */
 #ifndef WEFT_SUITE_JOB_H
 #define WEFT_SUITE_JOB_H
 

@@ -117,7 +117,7 @@ static void fill_scan_and_reduce(size_t count) {
 
     scan_first(x, x);
 
-    const uint32_t value = 0x01020305, peak = value + 1;
+    const uint32_t value = 0x01020305, peak = value + 1, trough = value - 1;
     want.step = 0;
     for (size_t i = 0; i < PERIOD; i++)
         want.values[i] = value;
@@ -125,6 +125,8 @@ static void fill_scan_and_reduce(size_t count) {
     expect("fill", x, &want);
     CHECK_OK(weft_fill(suite.queue, weft_host_scalar(&peak, WEFT_U32), weft_index(x, 0, count - 2)));
     CHECK_EQUAL(reduced(WEFT_MAX, x), peak);
+    CHECK_OK(weft_fill(suite.queue, weft_host_scalar(&trough, WEFT_U32), weft_index(x, 0, count - 1)));
+    CHECK_EQUAL(reduced(WEFT_MIN, x), trough);
     destroy(x);
 }
 
@@ -184,6 +186,11 @@ static void fill_scan_and_reduce_past_2_32(void) {
 
 static void add_and_copy_past_2_32(void) {
     add_and_copy(PAST(32));
+}
+
+static void exactly_2_32_plus_1(void) {
+    fill_scan_and_reduce(((size_t)1 << 32) + 1);
+    add_and_copy(((size_t)1 << 32) + 1);
 }
 
 /* Each word is two f16s that are not NaNs. */
@@ -259,6 +266,7 @@ const check_case large_cases[] = {
     CASE(add_and_copy_past_2_31),
     CASE(fill_scan_and_reduce_past_2_32),
     CASE(add_and_copy_past_2_32),
+    CASE(exactly_2_32_plus_1),
     CASE(convert_past_2_32),
     {0},
 };

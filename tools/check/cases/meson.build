@@ -14,7 +14,7 @@ suite_embedded = custom_target('suite-kernels',
 )
 
 suite_library = static_library('suite',
-  'suite.c', suite_embedded,
+  'catalog.c', 'suite.c', suite_embedded,
   # What the cases are built from
   'arrange.c', 'input.c', 'job.c', 'product.c', 'rows.c', 'scene.c', 'tiled.c', 'verify.c',
   'expect.c', 'folder.c', 'functions.c', 'quirk.c', 'user.c',

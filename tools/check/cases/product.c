@@ -1,14 +1,21 @@
 #include "product.h"
 
+static uint32_t asked;
+
 bool product_set_kind(product_form *form, size_t kind) {
     static const weft_dtype dtypes[KIND_COUNT] = {WEFT_F16, WEFT_BF16, WEFT_BF16, WEFT_F16,
                                                   WEFT_F32, WEFT_F32,  WEFT_F64};
     form->dtype = dtypes[kind];
     form->widens = kind == KIND_BF16_TO_F32 || kind == KIND_F16_TO_F32;
     form->precision = kind == KIND_TF32 ? WEFT_PRECISION_TF32 : WEFT_PRECISION_DEFAULT;
-    if (kind == KIND_F64)
-        return suite.info->features & WEFT_FEATURE_F64;
-    return kind >= KIND_TF32 || !suite.lacks_16_bit;
+    asked |= SUITE_TYPE(form->dtype);
+    return suite_takes(SUITE_MATMUL, form->dtype);
+}
+
+bool product_had_no_kind(void) {
+    bool had_none = asked && !(asked & suite.takes[SUITE_MATMUL]);
+    asked = 0;
+    return had_none;
 }
 
 weft_view product_layout(const product_form *form, size_t which) {

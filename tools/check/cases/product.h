@@ -28,6 +28,9 @@ enum { KIND_F16, KIND_BF16_TO_F32, KIND_BF16, KIND_F16_TO_F32, KIND_TF32, KIND_F
 /* Sets the form's types and precision. False if the device need not have that kind. */
 bool product_set_kind(product_form *form, size_t kind);
 
+/* Whether product_set_kind has only given false, since this was last asked. */
+bool product_had_no_kind(void);
+
 /* The layout of one matrix; `which` is its TRANSPOSE_ flag. */
 weft_view product_layout(const product_form *form, size_t which);
 

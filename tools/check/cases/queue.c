@@ -50,7 +50,7 @@ static void waits_pass_through_an_idle_queue(void) {
 
 static void queues_of_two_devices_wait_for_each_other(void) {
     if (suite.peer_count == 0)
-        check_skip("there is no second device; name one with --peer");
+        check_skip("there is no second device");
     for (size_t i = 0; i < suite.peer_count; i++) {
         job work = job_create(job_long());
         weft_queue *peer = suite.peers[i].queue;
@@ -76,11 +76,16 @@ static void check_completion(void (*complete)(weft_queue *)) {
     weft_buffer *pinned;
     void *host;
     CHECK_OK(weft_buffer_create_pinned(suite.device, bytes, &host, &pinned));
-    memset(host, 0, bytes);
-    job_submit(&work, queue);
-    CHECK_OK(weft_copy(queue, work.out, weft_vector(pinned, WEFT_U32, work.count)));
-    complete(queue);
-    CHECK(memcmp(host, work.want, bytes) == 0);
+    for (size_t round = 0; round < suite_scale(1, 5); round++) {
+        memset(host, 0, bytes);
+        job_submit(&work, queue);
+        CHECK_OK(weft_copy(queue, work.out, weft_vector(pinned, WEFT_U32, work.count)));
+        complete(queue);
+        /* From the end, since a reader that starts at the front may never overtake the copy. */
+        for (size_t i = work.count; i-- > 0;)
+            CHECK_THAT(((const uint32_t *)host)[i] == work.want[i],
+                       "the work counts as done, but element %zu of its %zu has not arrived", i, work.count);
+    }
     weft_buffer_release(pinned);
     weft_queue_release(queue);
     job_destroy(&work);
@@ -102,8 +107,11 @@ static void by_waiting(weft_queue *queue) {
 
 static void by_polling(weft_queue *queue) {
     weft_event *event = record(queue);
-    for (bool done = false; !done; sched_yield())
-        CHECK_OK(weft_event_poll(event, &done));
+    /* One check after the loop, since each counts as progress and would hide an event that never ends. */
+    weft_status status = WEFT_OK;
+    for (bool done = false; !done && status == WEFT_OK; sched_yield())
+        status = weft_event_poll(event, &done);
+    CHECK_OK(status);
     weft_event_release(event);
 }
 

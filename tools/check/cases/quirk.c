@@ -3,7 +3,6 @@
 
 #include <float.h>
 #include <fnmatch.h>
-#include <stdio.h>
 
 #define RUSTICL "rusticl 22.*"
 #define OCLGRIND "Oclgrind* 21.10"
@@ -73,7 +72,7 @@ void quirk_begin(const char *name) {
 bool quirk_excuses(const char *check) {
     const char *reason = bug_find(check);
     if (reason)
-        printf("left out: %s: %s %s\n", check, suite.info->driver, reason);
+        check_say("left out: %s: %s %s\n", check, suite.info->driver, reason);
     excused += reason != NULL;
     return reason != NULL;
 }

@@ -9,7 +9,19 @@
 
 typedef enum suite_size { SUITE_TINY, SUITE_NORMAL, SUITE_LARGE } suite_size;
 
+typedef enum suite_builtin {
+    SUITE_NO_BUILTIN,
+    SUITE_ADD,
+    SUITE_SCAN,
+    SUITE_REDUCE,
+    SUITE_MATMUL,
+    SUITE_CONVERT,
+    SUITE_BUILTIN_END
+} suite_builtin;
+
 #define SUITE_MAX_PEERS 2
+#define SUITE_TYPE(dtype) (UINT32_C(1) << (dtype))
+#define SUITE_16_BIT (SUITE_TYPE(WEFT_F16) | SUITE_TYPE(WEFT_BF16))
 
 typedef struct suite_target {
     weft_device *device;
@@ -18,7 +30,12 @@ typedef struct suite_target {
 
 typedef struct suite_state {
     suite_size size;
-    bool lacks_16_bit;      /* the device must refuse 16-bit products, instead of doing them */
+    uint64_t seed;
+    bool may_be_partial;               /* the device need have no more than the plugin ABI requires */
+    uint32_t takes[SUITE_BUILTIN_END]; /* the SUITE_TYPEs of each built-in; it must refuse the others */
+    uint32_t types;                    /* those that the running case goes round */
+    /* Runs the case whose name is put after it on this device, in another process of this program. */
+    const char *const *command;
     weft_language language; /* of the running subject, if it has one */
     const weft_device_info *info;
     weft_device *device;
@@ -39,7 +56,24 @@ static inline bool suite_is_big(void) {
     return suite.size == SUITE_LARGE || (suite.info->is_gpu && suite.size == SUITE_NORMAL);
 }
 
-/* The types that the device's built-ins take, round and round: all of them, or the floating ones. */
+static inline bool suite_takes(suite_builtin builtin, weft_dtype dtype) {
+    return suite.takes[builtin] & SUITE_TYPE(dtype);
+}
+
+/* Opens the device and its queue, and expects every built-in of it. */
+weft_status suite_open(const char *selector);
+
+/* False unless the selector names another device that opens. */
+bool suite_add_peer(const char *selector);
+/* The backend's next device and cpu, as far as they exist. */
+void suite_add_usual_peers(void);
+void suite_close(void);
+
+/* Keeps the running case to the types of that built-in, and skips it if the device has none. */
+void suite_use(suite_builtin builtin);
+void suite_use_every_type(void);
+
+/* The case's types of 32 and 64 bits, round and round: all, or the floating ones. With none it is skipped. */
 weft_dtype suite_number_type(size_t index);
 weft_dtype suite_real_type(size_t index);
 size_t suite_number_type_count(void);

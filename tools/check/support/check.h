@@ -1,8 +1,10 @@
-/* All that a test case knows of the framework that runs it. runner.c supplies check_abandon and check_run
- * on top of cmocka; another runner needs to replace only that file. */
+/* All that a test case knows of the framework that runs it. There are two: cmocka, in tests/support/runner.c,
+ * and `weft check`, in tools/check/worker.c. */
 #ifndef WEFT_CHECK_H
 #define WEFT_CHECK_H
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <weft/weft.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -31,6 +33,10 @@ typedef struct check_case {
 /* Says what this thread is doing, for the message of a later failure. */
 void check_context(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Adds to what the case has to say, apart from what a driver may print. */
+void check_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void check_say_at(const char *file, int line, const char *format, va_list arguments);
+
 _Noreturn void check_skip(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void check_fail(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -52,11 +58,20 @@ void check_fails(const char *file, int line, const char *call, weft_status got, 
 
 typedef enum check_outcome { CHECK_PASSED, CHECK_FAILED, CHECK_SKIPPED } check_outcome;
 
+/* What a runner may set. */
+extern struct check_hooks {
+    FILE *log; /* for check_say, instead of stdout */
+    /* A call has returned, or with a text, the context has changed. */
+    void (*progress)(const char *context);
+    /* A call has given a status, or a message, that fails the case if this returns. */
+    void (*surprise)(weft_status status);
+} check_hooks;
+
 /* Leaves the running case. On any thread or process but the runner's, that ends the process. */
 _Noreturn void check_abandon(check_outcome outcome);
 
-/* Hands each case to `run`, and then, however that ended, to `after` if there is one. Returns an exit
- * status: EXIT_SKIPPED if every case was skipped. */
+/* cmocka's alone. Hands each case to `run`, and then, however that ended, to `after` if there is one. Returns
+ * an exit status: EXIT_SKIPPED if every case was skipped. */
 int check_run(const check_case *cases, size_t count, void (*run)(const check_case *),
               void (*after)(const check_case *, check_outcome));
 
