@@ -121,15 +121,22 @@ typedef struct weft_operand {
     ptrdiff_t col_stride;             /* from one element of a row, scanned or of a matrix, to the next */
 } weft_operand;
 
+#ifdef __cplusplus
+#define WEFT_SIGNED(size) static_cast<ptrdiff_t>(size)
+#else
+#define WEFT_SIGNED(size) ((ptrdiff_t)(size))
+#endif
+
 /* Where the index-th of axes->count repeats starts, in elements from the start of the operand's memory. */
 static inline ptrdiff_t weft_operand_at(const weft_operand *operand, const weft_axes *axes, size_t index) {
-    ptrdiff_t at = (ptrdiff_t)operand->offset;
+    ptrdiff_t at = WEFT_SIGNED(operand->offset);
     for (int32_t axis = axes->rank - 1; axis > 0; axis--) {
-        at += (ptrdiff_t)(index % axes->shape[axis]) * operand->strides[axis];
+        at += WEFT_SIGNED(index % axes->shape[axis]) * operand->strides[axis];
         index /= axes->shape[axis];
     }
-    return at + (ptrdiff_t)index * operand->strides[0];
+    return at + WEFT_SIGNED(index) * operand->strides[0];
 }
+#undef WEFT_SIGNED
 
 /* Rows of bytes, between the host and the device. Both pitches are at least row_bytes. The host memory stays
  * valid until the work is done. If it is pinned, earlier work may still write it, so it must be touched only
