@@ -5,3 +5,5 @@ foreach name : plugins.keys()
   subdir(name)
 endforeach
 subdir('tools')
+subdir('interop')
+subdir('trace')
