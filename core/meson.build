@@ -27,6 +27,7 @@ core_sources = files(
   'device.c',
   'dialect.c',
   'direct.c',
+  'dlpack.c',
   'dtype.c',
   'error.c',
   'event.c',

@@ -7,3 +7,4 @@ endforeach
 subdir('tools')
 subdir('interop')
 subdir('trace')
+subdir('dlpack')
