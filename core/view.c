@@ -17,6 +17,7 @@ typedef enum refusal {
     REFUSED_BROADCAST_RANK = -8,
     REFUSED_BROADCAST_LENGTH = -9,
     REFUSED_OVERFLOW = -10,
+    REFUSED_STRIDE_BYTES = -11,
 } refusal;
 
 static weft_view refuse(refusal kind, size_t first, size_t second, size_t third) {
@@ -48,9 +49,10 @@ weft_status view_check_rank(const char *name, const weft_view *view) {
         error_append("comes from the transpose of a view of rank %zu; that needs two axes", x);
         break;
     case REFUSED_NEW_SHAPE:
-        error_append("comes from a reshape or broadcast to rank %td; give a rank from 0 to %d, and a shape "
-                     "that is not NULL",
-                     (ptrdiff_t)x, WEFT_MAX_RANK);
+        error_append(
+            "comes from a host array, reshape or broadcast that asks for rank %td; give a rank from 0 "
+            "to %d, and a shape that is not NULL",
+            (ptrdiff_t)x, WEFT_MAX_RANK);
         break;
     case REFUSED_RESHAPE_COUNT:
         error_append("comes from a reshape of %zu elements to %zu; the counts must be equal", x, y);
@@ -66,6 +68,11 @@ weft_status view_check_rank(const char *name, const weft_view *view) {
         break;
     case REFUSED_OVERFLOW:
         error_append("comes from a slice, index or reshape that overflows; check the shapes and strides");
+        break;
+    case REFUSED_STRIDE_BYTES:
+        error_append("comes from a host array of %zu-byte elements with a stride of %td bytes on axis %zu; "
+                     "copy it to a dense array first",
+                     x, (ptrdiff_t)y, z);
         break;
     default: error_append("has rank %d; a view has 0 to %d axes", view->rank, WEFT_MAX_RANK);
     }
@@ -205,6 +212,21 @@ static weft_view with_shape(const weft_view *view, int rank, const size_t *shape
     if (rank > 0)
         memcpy(shaped.shape, shape, (size_t)rank * sizeof *shape);
     return shaped;
+}
+
+weft_view weft_host_array(const void *data, weft_dtype dtype, int rank, const size_t *shape,
+                          const ptrdiff_t *stride_bytes) {
+    weft_view first = weft_host_scalar(data, dtype), view = with_shape(&first, rank, shape);
+    view_make_dense(&view);
+    ptrdiff_t size = (ptrdiff_t)weft_dtype_size(dtype);
+    if (!stride_bytes || size == 0 || is_empty(&view))
+        return view;
+    for (int axis = 0; axis < view.rank; axis++) {
+        if (view.shape[axis] > 1 && stride_bytes[axis] % size != 0)
+            return refuse(REFUSED_STRIDE_BYTES, (size_t)size, (size_t)stride_bytes[axis], (size_t)axis);
+        view.strides[axis] = stride_bytes[axis] / size;
+    }
+    return view;
 }
 
 static bool count_checked(const weft_view *view, size_t *count) {

@@ -8,14 +8,23 @@ example_needs = {
   'cuda_matmul': 'cuda_c',
 }
 
-examples = {}
-foreach name : ['devices', 'add', 'matmul', 'scan', 'read_one'] + example_needs.keys()
-  examples += {name: executable(name, name + '.c', dependencies: [weft_dep, libm])}
+example_kernels = []
+foreach kernel : ['transpose.cl', 'cuda_scan.cu', 'cuda_matmul.cu']
+  example_kernels += import('fs').copyfile(kernel)
 endforeach
 
-foreach kernel : ['transpose.cl', 'cuda_scan.cu', 'cuda_matmul.cu']
-  configure_file(input: kernel, output: kernel, copy: true)
+examples = {}
+foreach name : ['devices', 'add', 'matmul', 'scan', 'read_one'] + example_needs.keys()
+  examples += {name: executable(name, name + '.c',
+    dependencies: [weft_dep, libm],
+    link_depends: example_kernels,
+  )}
 endforeach
+
+mpi = dependency('ompi-c', include_type: 'system', required: false)
+if mpi.found()
+  mpi_example = executable('ranks', 'mpi/ranks.c', dependencies: [weft_dep, mpi])
+endif
 
 foreach folder : ['interop/cuda', 'interop/opencl']
   if import('fs').exists(folder / 'meson.build')

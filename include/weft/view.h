@@ -55,6 +55,12 @@ WEFT_API weft_view weft_host_scalar(const void *data, weft_dtype dtype);
 WEFT_API weft_view weft_host_vector(const void *data, weft_dtype dtype, size_t count);
 WEFT_API weft_view weft_host_matrix(const void *data, weft_dtype dtype, size_t rows, size_t cols);
 
+/* An array of any rank, as NumPy and Python's buffer protocol describe one: `data` is its first element, and
+ * its strides are in bytes. NULL strides mean dense and row-major. A step that is no whole number of elements
+ * is an impossible request, as below. */
+WEFT_API weft_view weft_host_array(const void *data, weft_dtype dtype, int rank, const size_t *shape,
+                                   const ptrdiff_t *stride_bytes);
+
 /* These move no data, and count axes from 0. An impossible request gives a view with a negative rank.
  * They pass such a view on, and every other call refuses it with a message that names the request. */
 WEFT_API weft_view weft_slice(weft_view view, int axis, size_t start, size_t count);
