@@ -21,10 +21,8 @@ void device_reset_locks(weft_device *device) {
     os_lock_reset(&device->expressions_lock);
     os_lock_reset(&device->building_lock);
     os_lock_reset(&device->markers_lock);
-    for (weft_queue *queue = device->queues; queue; queue = queue->next) {
-        os_lock_reset(&queue->turn);
-        os_lock_reset(&queue->life);
-    }
+    for (weft_queue *queue = device->queues; queue; queue = queue->next)
+        queue_reset_locks(queue);
     if (device->next_wrapped)
         device_reset_locks(device->next_wrapped);
 }

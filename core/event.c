@@ -1,16 +1,10 @@
+#include "event.h"
+
 #include <stdlib.h>
 
 #include "error.h"
+#include "reliance.h"
 #include "wrapped.h"
-
-struct weft_event {
-    atomic_size_t references;
-    weft_device *device;
-    weft_queue *queue; /* with `number`, the operation that it follows; not a reference */
-    uint64_t number;
-    weft_backend_event *native;
-    int64_t nanoseconds; /* in its place, on a synchronous backend */
-};
 
 static bool is_native(const weft_event *event) {
     return plugin_is_asynchronous(event->device->plugin);
@@ -20,16 +14,12 @@ static weft_status check_event(const char *name, const weft_event *event) {
     return event ? device_check(event->device) : FAIL_NULL(name);
 }
 
-static weft_status record_native(weft_event *event) {
+static weft_status record_native(weft_event *event, uint32_t flags) {
     const weft_call *call = &event->queue->call;
-    return event->device->slots->event_record(call->device, call->queue, WEFT_EVENT_TIMED, &event->native);
+    return event->device->slots->event_record(call->device, call->queue, flags, &event->native);
 }
 
-static weft_status record(weft_queue *queue, weft_event **out) {
-    if (!out)
-        return FAIL_NULL("out");
-    *out = NULL;
-    TRY(queue_check(queue));
+weft_status event_create(weft_queue *queue, uint32_t flags, weft_event **out) {
     weft_event *event = calloc(1, sizeof *event);
     if (!event)
         return FAIL_HOST_MEMORY(sizeof *event);
@@ -41,11 +31,11 @@ static weft_status record(weft_queue *queue, weft_event **out) {
 
     weft_status status = WEFT_OK;
     if (is_native(event))
-        status = record_native(event);
+        status = record_native(event, flags);
     else
         event->nanoseconds = os_nanoseconds();
     if (status == WEFT_OUT_OF_MEMORY && (status = pool_trim(device)) == WEFT_OK)
-        status = record_native(event);
+        status = record_native(event, flags);
     if (status != WEFT_OK) {
         free(event);
         return device_report(device, status);
@@ -55,12 +45,25 @@ static weft_status record(weft_queue *queue, weft_event **out) {
     return WEFT_OK;
 }
 
+static weft_status record(weft_queue *queue, weft_event **out) {
+    if (!out)
+        return FAIL_NULL("out");
+    *out = NULL;
+    TRY(queue_check(queue));
+    return event_create(queue, WEFT_EVENT_TIMED, out);
+}
+
+static weft_status note_done(const weft_event *event) {
+    queue_mark_done(event->queue, event->number);
+    return reliance_check(event->queue, event->number);
+}
+
 static weft_status wait_on_host(const char *name, weft_event *event) {
     TRY(check_event(name, event));
     weft_device *device = event->device;
     if (is_native(event)) {
         TRY(device_report(device, device->slots->event_wait(device->native, event->native)));
-        queue_mark_done(event->queue, event->number);
+        TRY(note_done(event));
     }
     return wrapped_collect(device, WEFT_OK);
 }
@@ -73,7 +76,7 @@ static weft_status wait_on_queue(weft_queue *queue, weft_event *event) {
         return wait_on_host("event", event);
     queue_begin(queue);
     TRACE(queue, "wait", "call", TRACE_TEXT("for", event->device->info.selector));
-    return queue_end(queue, device_report(device, device->slots->queue_wait(&queue->call, event->native)));
+    return queue_end(queue, reliance_wait(queue, event));
 }
 
 static weft_status poll(weft_event *event, bool *done) {
@@ -86,7 +89,7 @@ static weft_status poll(weft_event *event, bool *done) {
     if (is_native(event))
         TRY(device_report(device, device->slots->event_poll(device->native, event->native, &reached)));
     if (reached)
-        queue_mark_done(event->queue, event->number);
+        TRY(note_done(event));
     *done = reached;
     return wrapped_collect(device, WEFT_OK);
 }

@@ -69,8 +69,9 @@ static weft_status move_rows(weft_queue *queue, const weft_view *host, const wef
         plan.task.offset_bytes = (size_t)weft_operand_at(&plan.local, &plan.axes, i) * size;
         status = (way == UPLOAD ? slots->upload : slots->download)(&queue->call, &plan.task);
     }
+    device_report(queue->device, status);
     weft_status drained = layout_is_pinned_for(host, queue->device) ? WEFT_OK : queue_drain(queue);
-    return device_report(queue->device, drained == WEFT_OK ? status : drained);
+    return drained == WEFT_OK ? status : drained;
 }
 
 /* `packed` is the compact form of both views, and needs `bytes`. */

@@ -64,6 +64,7 @@ core_sources = files(
   'queue.c',
   'range.c',
   'registry.c',
+  'reliance.c',
   'ring.c',
   'rows.c',
   'selector.c',

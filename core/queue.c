@@ -4,9 +4,16 @@
 
 #include "error.h"
 #include "lent.h"
+#include "reliance.h"
 #include "wrapped.h"
 
 #define OWN_ROLE "staging queue"
+
+void queue_reset_locks(weft_queue *queue) {
+    os_lock_reset(&queue->turn);
+    os_lock_reset(&queue->life);
+    os_lock_reset(&queue->reliance_lock);
+}
 
 static weft_status claim(weft_device *device, weft_queue **out) {
     for (*out = device->queues; *out; *out = (*out)->next)
@@ -17,8 +24,7 @@ static weft_status claim(weft_device *device, weft_queue **out) {
         return FAIL_HOST_MEMORY(sizeof *queue);
     queue->device = device;
     queue->claimed = true;
-    os_lock_reset(&queue->turn);
-    os_lock_reset(&queue->life);
+    queue_reset_locks(queue);
     queue->next = device->queues;
     while (!atomic_compare_exchange_weak(&device->queues, &queue->next, queue))
         continue;
@@ -86,7 +92,8 @@ void queue_close(weft_queue *queue) {
     trace_close(queue);
     if (queue->device->slots->queue_destroy)
         queue->device->slots->queue_destroy(queue->call.device, queue->call.queue);
-    queue->claimed = false;
+    reliance_end(queue);
+    queue->claimed = queue->has_relied;
 }
 
 weft_status queue_check(const weft_queue *queue) {
@@ -107,7 +114,7 @@ void queue_raise(_Atomic(uint64_t) *kept, uint64_t number) {
         continue;
 }
 
-weft_status queue_drain(weft_queue *queue) {
+static weft_status drain(weft_queue *queue) {
     weft_device *device = queue->device;
     if (!plugin_is_asynchronous(device->plugin))
         return WEFT_OK;
@@ -117,6 +124,11 @@ weft_status queue_drain(weft_queue *queue) {
     if (queue->track.is_on)
         trace_collect(queue);
     return WEFT_OK;
+}
+
+weft_status queue_drain(weft_queue *queue) {
+    TRY(drain(queue));
+    return reliance_check(queue, UINT64_MAX);
 }
 
 static weft_status fence(weft_queue *follower, weft_queue *leader) {
@@ -136,7 +148,7 @@ weft_status queue_follow(weft_queue *follower, weft_queue *leader) {
     weft_status status = WEFT_OK;
     os_lock_take(&leader->life);
     if (leader->is_open)
-        status = on_device ? fence(follower, leader) : queue_drain(leader);
+        status = on_device ? fence(follower, leader) : drain(leader);
     os_lock_drop(&leader->life);
     return status;
 }

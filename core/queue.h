@@ -32,7 +32,16 @@ struct weft_queue {
     _Atomic(uint64_t) lent_after;                    /* see lent.h */
     struct buffer_use_record *markers, *last_marker; /* see wrapped.h; under the device's markers_lock */
     trace_track track;
+
+    /* See reliance.h. A queue that has failed so is never reused, since its events may outlive it. */
+    atomic_bool has_relied;
+    os_lock reliance_lock; /* for the rest */
+    struct reliance *relied_on, *last_relied_on;
+    const weft_device *failed_by;
+    uint64_t failed_from;
 };
+
+void queue_reset_locks(weft_queue *queue);
 
 /* A queue for the user. It wraps *native, unless that is NULL. */
 weft_status queue_create(weft_device *device, const uintptr_t *native, weft_queue **out);

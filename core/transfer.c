@@ -5,6 +5,7 @@
 #include "exchange.h"
 #include "host_copy.h"
 #include "layout.h"
+#include "reliance.h"
 #include "ring.h"
 #include "view.h"
 
@@ -47,7 +48,13 @@ static weft_status delegate(weft_queue *queue, weft_device *owner, const weft_vi
     weft_queue *relay = NULL;
     TRY(device_relay(owner, &relay));
     TRY(transfer_beside(queue, relay, from, to));
-    return queue_follow(queue, relay);
+    if (!plugin_is_asynchronous(owner->plugin) || !devices_cooperate(queue->device, owner))
+        return queue_follow(queue, relay);
+    weft_event *moved = NULL;
+    TRY(event_create(relay, 0, &moved));
+    weft_status status = reliance_wait(queue, moved);
+    weft_event_release(moved);
+    return status;
 }
 
 /* `far` is whichever of the two views lies on another device. Two devices meet in pinned memory. */

@@ -104,7 +104,7 @@ static void follow(wrapped *self, buffer_use_record *use) {
         queue_await(queue);
         return;
     }
-    if (!leave_marker(self, use, true) && queue_drain(queue) != WEFT_OK)
+    if (!leave_marker(self, use, true) && queue_follow(NULL, queue) != WEFT_OK)
         leave_marker(self, use, false);
     error_clear();
     weft_queue_release(queue);

@@ -3,7 +3,7 @@
  * A queue runs its work in order. On a GPU a call returns before its work is done, unless it names plain
  * host memory, builds a kernel on first use, waits for another driver, or has to empty the pool to find
  * memory. Different queues run independently: where one reads what another writes, order them with an
- * event. A fault is reported by the device that had it, and not by another that only waited for it. */
+ * event. If a device is lost before work that another's queue waited for, that queue's waits fail too. */
 #ifndef WEFT_QUEUE_H
 #define WEFT_QUEUE_H
 

@@ -18,6 +18,6 @@ weft_view native_alias(weft_view vector, int *calls);
 void native_count_call(void *calls);
 
 /* Each list ends with a case that has no name. */
-extern const check_case device_cases[], lent_cases[], wrapped_cases[], host_cases[];
+extern const check_case device_cases[], lent_cases[], wrapped_cases[], host_cases[], reliance_cases[];
 
 #endif

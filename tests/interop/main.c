@@ -29,7 +29,7 @@ static void run_case(const check_case *which) {
 }
 
 int main(void) {
-    const check_case *const lists[] = {device_cases, lent_cases, wrapped_cases, host_cases};
+    const check_case *const lists[] = {device_cases, lent_cases, wrapped_cases, host_cases, reliance_cases};
     static check_case cases[MAX_CASES];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {

@@ -7,7 +7,7 @@ native_plugin = shared_module('native', 'native.c',
 
 if 'cpu' in plugins
   test('interop',
-    executable('weft-interop-tests', 'main.c', 'device.c', 'host.c', 'lent.c', 'wrapped.c',
+    executable('weft-interop-tests', 'main.c', 'device.c', 'host.c', 'lent.c', 'reliance.c', 'wrapped.c',
       '../core/rig.c', '../core/scenario.c',
       c_args: [
         '-DPLUGIN_FOLDER="@0@"'.format(test_plugin_folder),

@@ -110,6 +110,12 @@ static void memory_unwrap(weft_backend_device *device, weft_memory memory) {
     native.wrapped--;
 }
 
+static weft_status event_poll(weft_backend_device *device, weft_backend_event *event, bool *done) {
+    if (native.first_is_lost && device == opened[0].device)
+        return host->fail(WEFT_DEVICE_LOST, "planted fault");
+    return inner.event_poll(device, event, done);
+}
+
 const weft_backend *weft_backend_entry(const weft_host *given) {
     static weft_backend table;
     void *library = dlopen(ASYNC_PATH, RTLD_NOW);
@@ -121,6 +127,7 @@ const weft_backend *weft_backend_entry(const weft_host *given) {
     table.name = "native";
     table.device_open = device_open;
     table.queue_destroy = queue_destroy;
+    table.event_poll = event_poll;
     table.device_native = device_native;
     table.queue_native = queue_native;
     table.memory_native = memory_native;

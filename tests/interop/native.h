@@ -13,6 +13,7 @@ enum {
 
 typedef struct native_control {
     bool lacks_a_slot;
+    bool first_is_lost; /* as polls of its events tell; the other device notices nothing */
     uint32_t wrapping_flags;
     atomic_size_t wrapped; /* memory, now */
 } native_control;
