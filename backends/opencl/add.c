@@ -9,5 +9,7 @@ static const module_source cpu_source = {
 weft_status add_submit(const weft_call *call, const weft_add_task *task) {
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, .dtype = task->dtype};
     const weft_operand *operands[] = {&task->a, &task->b, &task->out};
-    return tiles_launch(call, key, &task->axes, operands, 3);
+    size_t bytes = host->dtype_size(task->dtype);
+    weft_status status = operands_check(&task->a, &task->b, &task->out, bytes);
+    return status ? status : tiles_launch(call, key, bytes, &task->axes, operands, 3);
 }

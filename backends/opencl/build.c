@@ -38,23 +38,35 @@ static weft_status entry_load(weft_backend_device *device, const build_request *
     return status;
 }
 
+/* A program has a binary for each device of its context, or in PoCL for each that it was built for. Only this
+ * device's has any bytes. Gives their count, or 0 if that is not so. */
+static size_t binary_find(cl_program program, size_t *index, size_t *count) {
+    size_t sizes[MAX_DEVICES], bytes = 0, found = 0;
+    if (cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &bytes) != CL_SUCCESS)
+        return 0;
+    *count = bytes / sizeof *sizes;
+    for (size_t i = 0; i < *count; i++) {
+        if (sizes[i] > 0)
+            *index = i;
+        found += sizes[i] > 0;
+    }
+    return found == 1 ? sizes[*index] : 0;
+}
+
 /* What cannot be kept is built again, so nothing here is a failure. */
 static void entry_store(const weft_backend_device *device, const build_request *request,
                         const char *const *identity, cl_program program, const signature_list *signatures) {
-    size_t bytes = 0;
-    if (!device->keeps_binaries &&
-        cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) != CL_SUCCESS)
-        return;
-    char *printed = signatures_print(signatures);
+    size_t index = 0, count = 0, bytes = device->keeps_binaries ? 0 : binary_find(program, &index, &count);
+    char *printed = bytes || device->keeps_binaries ? signatures_print(signatures) : NULL;
     if (!printed)
         return;
     size_t start = strlen(printed) + 1;
-    char *entry = calloc(start + bytes, 1);
+    char *entry = calloc(start + bytes, 1), *binaries[MAX_DEVICES] = {NULL};
     if (entry) {
         memcpy(entry, printed, start);
-        char *binary = entry + start;
-        if (!bytes ||
-            cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+        binaries[index] = entry + start;
+        if (!bytes || cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries,
+                                        NULL) == CL_SUCCESS)
             host->cache_store(&opencl_backend, request->source, identity, entry, start + bytes);
     }
     free(entry);

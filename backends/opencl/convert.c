@@ -18,9 +18,12 @@ static const char *const defines[WEFT_F64 + 1][WEFT_F64 + 1] = {
 };
 
 weft_status convert_submit(const weft_call *call, const weft_convert_task *task) {
-    size_t bytes = host->dtype_size(task->to_dtype);
+    size_t from_bytes = host->dtype_size(task->from_dtype), bytes = host->dtype_size(task->to_dtype);
     module_key key = {call->device->limits.cpu_kernels ? &cpu_source : &gpu_source, dtype_unsigned(bytes),
                       .defines = defines[task->from_dtype][task->to_dtype]};
     const weft_operand *operands[] = {&task->from, &task->to};
-    return tiles_launch(call, key, &task->axes, operands, 2);
+    weft_status status = memory_check(task->from.memory, MEMORY_READ, from_bytes);
+    if (!status)
+        status = memory_check(task->to.memory, MEMORY_WRITTEN, bytes);
+    return status ? status : tiles_launch(call, key, from_bytes, &task->axes, operands, 2);
 }

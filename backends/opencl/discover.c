@@ -10,8 +10,12 @@
 
 /* cl_khr_device_uuid's query, which older headers lack. */
 #define DEVICE_UUID 0x106A
+#define DLPACK_OPENCL 4 /* kDLOpenCL */
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256, MAX_DIMENSIONS = 16 };
+enum { MAX_PLATFORMS = 32, MAX_DIMENSIONS = 16 };
+
+/* The most that a built-in's arguments take. The embedded profile promises only half of it. */
+enum { KERNEL_ARGUMENT_BYTES = 512 };
 
 /* Mesa's llvmpipe counts the turns of a work-item's loops, and at this many leaves them without an error. */
 enum { LLVMPIPE_LOOP_TURNS = 65535 };
@@ -21,14 +25,14 @@ typedef enum kernel_choice { KERNELS_BY_DEVICE, KERNELS_GPU, KERNELS_CPU } kerne
 typedef struct search {
     weft_discovery *discovery;
     kernel_choice kernels;
-    uint32_t count;
     char refusals[3 * TEXT_BYTES]; /* what was passed over, and why */
 } search;
 
 static found_device found_devices[MAX_DEVICES];
+static uint32_t found_count;
 
 const found_device *found_device_at(uint32_t ordinal) {
-    return &found_devices[ordinal];
+    return ordinal < found_count ? &found_devices[ordinal] : NULL;
 }
 
 static weft_status kernels_choose(kernel_choice *out) {
@@ -51,40 +55,47 @@ static weft_status kernels_choose(kernel_choice *out) {
     return WEFT_OK;
 }
 
-static launch_limits launch_limits_query(cl_device_id id, bool is_cpu, bool runs_as_cpu) {
+static bool device_is_nvidia(inquiry *about) {
+    return property_mentions(about, CL_DEVICE_EXTENSIONS, "cl_nv_device_attribute_query");
+}
+
+static launch_limits launch_limits_query(inquiry *about, bool is_cpu, bool runs_as_cpu) {
     size_t total = 1, sides[MAX_DIMENSIONS] = {1, 1, 1};
-    cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof total, &total, NULL);
-    cl.GetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
+    property_read(about, CL_DEVICE_MAX_WORK_GROUP_SIZE, &total, sizeof total);
+    property_read(about, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides, sizeof sides);
     /* No query tells where ids wrap. A GPU's compiler may work them out in an int, whatever the width of its
      * size_t, and CPU drivers count groups in 32 bits. */
-    bool has_wide_ids = runs_as_cpu && property_uint(id, CL_DEVICE_ADDRESS_BITS) == 64;
+    bool has_wide_ids = runs_as_cpu && property_uint(about, CL_DEVICE_ADDRESS_BITS) == 64;
     return (launch_limits){
         .group_size = total,
         .local = {sides[0], sides[1], sides[2]},
         .axis_items = has_wide_ids ? INT64_MAX : INT32_MAX,
         .groups = UINT32_MAX,
-        .constant_bytes = property_ulong(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
-        .constant_count = property_uint(id, CL_DEVICE_MAX_CONSTANT_ARGS),
-        .offset_alignment = size_max(property_uint(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1),
+        .constant_bytes = property_ulong(about, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+        .constant_count = property_uint(about, CL_DEVICE_MAX_CONSTANT_ARGS),
+        .offset_alignment = size_max(property_uint(about, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1),
         /* Of every kernel, NVIDIA says 256 and Mesa 22's llvmpipe 32. No CPU runs out of registers. */
-        .understates_groups =
-            is_cpu || property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_nv_device_attribute_query"),
+        .understates_groups = is_cpu || device_is_nvidia(about),
     };
 }
 
 /* Why the kernels cannot run on the device, or NULL. */
-static const char *device_flaw(cl_device_id id) {
-    if (!property_uint(id, CL_DEVICE_AVAILABLE))
+static const char *device_flaw(inquiry *about) {
+    if (!property_uint(about, CL_DEVICE_AVAILABLE))
         return "is not available";
-    if (property_mentions(id, CL_DEVICE_VERSION, "OpenCL 1.0 ") ||
-        property_mentions(id, CL_DEVICE_VERSION, "OpenCL 1.1 "))
+    if (property_mentions(about, CL_DEVICE_VERSION, "OpenCL 1.0 ") ||
+        property_mentions(about, CL_DEVICE_VERSION, "OpenCL 1.1 "))
         return "is older than OpenCL 1.2";
-    if (!property_uint(id, CL_DEVICE_COMPILER_AVAILABLE))
+    if (!property_uint(about, CL_DEVICE_COMPILER_AVAILABLE))
         return "has no compiler";
-    if (property_mentions(id, CL_DEVICE_PROFILE, "EMBEDDED") &&
-        !property_mentions(id, CL_DEVICE_EXTENSIONS, "cles_khr_int64"))
+    if (property_mentions(about, CL_DEVICE_PROFILE, "EMBEDDED") &&
+        !property_mentions(about, CL_DEVICE_EXTENSIONS, "cles_khr_int64"))
         return "has no 64-bit integers";
-    if ((property_uint(id, CL_DEVICE_ENDIAN_LITTLE) != 0) != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
+    size_t argument_bytes = KERNEL_ARGUMENT_BYTES;
+    property_read(about, CL_DEVICE_MAX_PARAMETER_SIZE, &argument_bytes, sizeof argument_bytes);
+    if (argument_bytes < KERNEL_ARGUMENT_BYTES)
+        return "has too little room for a kernel's arguments";
+    if ((property_uint(about, CL_DEVICE_ENDIAN_LITTLE) != 0) != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
         return "has another byte order than the host";
     return NULL;
 }
@@ -95,68 +106,91 @@ static void refusal_add(search *state, const char *subject, const char *reason) 
              reason);
 }
 
-static weft_status device_offer(search *state, cl_platform_id platform, const char *platform_name,
-                                cl_device_id id) {
-    char name[TEXT_BYTES], version[TEXT_BYTES], driver_version[TEXT_BYTES], driver[2 * TEXT_BYTES];
-    property_print(id, CL_DEVICE_NAME, name);
-    const char *flaw = device_flaw(id);
-    if (flaw) {
-        refusal_add(state, name, flaw);
-        return WEFT_OK;
-    }
-    property_print(id, CL_DEVICE_VERSION, version);
-    property_print(id, CL_DRIVER_VERSION, driver_version);
-    snprintf(driver, sizeof driver, "%s %s", platform_name, driver_version);
+static void refusal_add_error(search *state, const char *subject, const char *call, cl_int code) {
+    char reason[TEXT_BYTES];
+    snprintf(reason, sizeof reason, "failed %s with %s (%d)", call, driver_error_name(code), code);
+    refusal_add(state, subject, reason);
+}
 
+static found_device device_describe(inquiry *about, kernel_choice kernels) {
     /* A simulator may claim every type at once. */
-    cl_device_type type = property_ulong(id, CL_DEVICE_TYPE);
-    bool is_cpu = type & CL_DEVICE_TYPE_CPU, is_gpu = (type & CL_DEVICE_TYPE_GPU) && !is_cpu;
+    bool is_cpu = property_ulong(about, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
     /* A CPU driver with no vectors of its own, such as Mesa's llvmpipe, imitates a GPU with them. */
-    bool runs_as_cpu = is_cpu && property_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
-    launch_limits launches = launch_limits_query(id, is_cpu, runs_as_cpu);
-    cl_device_fp_config f32_config = property_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG);
+    bool runs_as_cpu = is_cpu && property_uint(about, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
+    launch_limits launches = launch_limits_query(about, is_cpu, runs_as_cpu);
     device_limits limits = {
-        .cpu_kernels = state->kernels == KERNELS_BY_DEVICE ? runs_as_cpu : state->kernels == KERNELS_CPU,
-        .emulates_fma = !(f32_config & CL_FP_FMA),
-        .compute_units = size_max(property_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
+        .cpu_kernels = kernels == KERNELS_BY_DEVICE ? runs_as_cpu : kernels == KERNELS_CPU,
+        .emulates_fma = !(property_ulong(about, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA),
+        .compute_units = size_max(property_uint(about, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
         .group_size = size_max(size_min(launches.group_size, launches.local[0]), 1),
-        .local_bytes = property_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
-        .loop_turns = strstr(name, "llvmpipe") ? LLVMPIPE_LOOP_TURNS : 0,
+        .local_bytes = property_ulong(about, CL_DEVICE_LOCAL_MEM_SIZE),
+        .loop_turns = property_mentions(about, CL_DEVICE_NAME, "llvmpipe") ? LLVMPIPE_LOOP_TURNS : 0,
     };
-    found_devices[state->count] = (found_device){platform, id, is_cpu, limits, launches};
+    return (found_device){about->platform, about->id, is_cpu, device_is_nvidia(about), limits, launches};
+}
 
-    bool has_f64 = property_ulong(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+/* All but its ordinal and its texts. */
+static weft_offer offer_describe(inquiry *about, const found_device *found) {
+    bool is_gpu = (property_ulong(about, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) && !found->is_cpu;
+    bool has_f64 = property_ulong(about, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
     uint64_t floats = WEFT_DTYPE_BIT(WEFT_F32) | (has_f64 ? WEFT_DTYPE_BIT(WEFT_F64) : 0);
     uint64_t numbers = floats | WEFT_DTYPE_BIT(WEFT_I32) | WEFT_DTYPE_BIT(WEFT_U32) |
                        WEFT_DTYPE_BIT(WEFT_I64) | WEFT_DTYPE_BIT(WEFT_U64);
     weft_offer offer = {
         .size = sizeof offer,
-        .ordinal = state->count++,
         .rank = is_gpu ? WEFT_RANK_PORTABLE_GPU : WEFT_RANK_CPU_DRIVER,
         .flags = (is_gpu ? WEFT_OFFER_GPU : 0) | WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN |
                  WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT,
-        .name = name,
-        .architecture = version,
-        .driver = driver,
         .features = WEFT_FEATURE_OPENCL_C | (has_f64 ? WEFT_FEATURE_F64 : 0),
-        .compute_units = (uint32_t)limits.compute_units,
-        .max_group_size = (uint32_t)limits.group_size,
-        .memory_bytes = property_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-        .max_buffer_bytes = property_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-        .local_memory_bytes = limits.local_bytes,
+        .compute_units = (uint32_t)found->limits.compute_units,
+        .max_group_size = (uint32_t)found->limits.group_size,
+        .memory_bytes = property_ulong(about, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .max_buffer_bytes = property_ulong(about, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .local_memory_bytes = found->limits.local_bytes,
         .add_dtypes = numbers,
         .scan_dtypes = numbers,
         .reduce_dtypes = numbers,
         .matmul_dtypes = floats,
         .convert_dtypes = floats | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
         .advice = ADVICE_CUDA,
+        .dlpack_type = DLPACK_OPENCL,
     };
-    if (f32_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+    if (property_ulong(about, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         offer.flags |= WEFT_OFFER_EXACT_DIVIDE;
-    if (limits.cpu_kernels)
+    if (found->limits.cpu_kernels)
         offer.flags |= WEFT_OFFER_SERIAL_GROUPS;
-    if (property_mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_device_uuid"))
-        cl.GetDeviceInfo(id, DEVICE_UUID, sizeof offer.uuid, offer.uuid, NULL);
+    if (property_mentions(about, CL_DEVICE_EXTENSIONS, "cl_khr_device_uuid"))
+        property_read(about, DEVICE_UUID, offer.uuid, sizeof offer.uuid);
+    return offer;
+}
+
+static weft_status device_offer(search *state, inquiry *about) {
+    char name[TEXT_BYTES], version[TEXT_BYTES], platform[TEXT_BYTES], release[TEXT_BYTES],
+        driver[2 * TEXT_BYTES];
+    property_print(about, CL_DEVICE_NAME, name);
+    const char *flaw = device_flaw(about);
+    if (flaw && about->code == CL_SUCCESS) {
+        refusal_add(state, name, flaw);
+        return WEFT_OK;
+    }
+    property_print(about, CL_DEVICE_VERSION, version);
+    property_print(about, CL_PLATFORM_NAME, platform);
+    property_print(about, CL_DRIVER_VERSION, release);
+    snprintf(driver, sizeof driver, "%s %s", platform, release);
+    found_device found = device_describe(about, state->kernels);
+    weft_offer offer = offer_describe(about, &found);
+    if (about->code == CL_OUT_OF_HOST_MEMORY)
+        return driver_check("a query of a device", about->code);
+    /* A missing answer could hide a limit that the kernels must keep. */
+    if (about->code != CL_SUCCESS) {
+        refusal_add_error(state, *name ? name : "a device", "a query", about->code);
+        return WEFT_OK;
+    }
+    offer.ordinal = found_count;
+    offer.name = name;
+    offer.architecture = version;
+    offer.driver = driver;
+    found_devices[found_count++] = found;
     return host->offer(state->discovery, &offer);
 }
 
@@ -173,20 +207,19 @@ static weft_status platform_search(search *state, cl_platform_id platform) {
         return WEFT_OK;
     }
     if (code != CL_SUCCESS) {
-        char reason[TEXT_BYTES];
-        snprintf(reason, sizeof reason, "failed clGetDeviceIDs with %s (%d)", driver_error_name(code), code);
-        refusal_add(state, name, reason);
+        refusal_add_error(state, name, "clGetDeviceIDs", code);
         return WEFT_OK;
     }
     weft_status status = WEFT_OK;
-    for (size_t i = 0; i < size_min(count, MAX_DEVICES) && state->count < MAX_DEVICES && !status; i++)
-        status = device_offer(state, platform, name, ids[i]);
+    for (size_t i = 0; i < size_min(count, MAX_DEVICES) && found_count < MAX_DEVICES && !status; i++)
+        status = device_offer(state, &(inquiry){platform, ids[i], CL_SUCCESS});
     return status;
 }
 
 #define REMEDY_INSTALL "install your GPU's OpenCL driver, or PoCL for the CPU (on Debian, pocl-opencl-icd)"
 
 weft_status device_discover(weft_discovery *discovery) {
+    found_count = 0;
     search state = {.discovery = discovery};
     weft_status status = kernels_choose(&state.kernels);
     if (!status)
@@ -203,7 +236,7 @@ weft_status device_discover(weft_discovery *discovery) {
     status = driver_check("clGetPlatformIDs", code);
     for (size_t i = 0; i < size_min(count, MAX_PLATFORMS) && !status; i++)
         status = platform_search(&state, platforms[i]);
-    if (!status && state.count == 0)
+    if (!status && found_count == 0)
         return host->fail(WEFT_NOT_FOUND, "no usable OpenCL device (%s); " REMEDY_INSTALL, state.refusals);
     return status;
 }

@@ -7,6 +7,8 @@
 
 #define ADVICE_CUDA "CUDA C and PTX need an NVIDIA GPU, opened as \"cuda\""
 
+enum { MAX_DEVICES = 256 };
+
 /* What bounds the user's own kernels. */
 typedef struct launch_limits {
     size_t group_size, local[3];
@@ -19,11 +21,12 @@ typedef struct found_device {
     cl_platform_id platform;
     cl_device_id id;
     bool is_cpu;
+    bool faults_stick; /* after a command has faulted, every later one fails */
     device_limits limits;
     launch_limits launch_limits;
 } found_device;
 
-/* `ordinal` is one that device_discover offered. The result lives until exit. */
+/* NULL past the last that device_discover offered. The result lives until exit. */
 const found_device *found_device_at(uint32_t ordinal);
 
 #endif

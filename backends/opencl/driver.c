@@ -1,11 +1,12 @@
 #include "backends/opencl/driver.h"
 
+#include <sys/auxv.h>
+
 #define LOADER "libOpenCL.so.1"
 
 /* NVIDIA's code for a kernel's illegal access, after which its context runs nothing. */
 #define NVIDIA_DEVICE_FAULT (-9999)
 
-const weft_host *host;
 driver_table cl;
 
 static void (*function_find(void *loader, const char *name, const char **missing))(void) {
@@ -16,8 +17,16 @@ static void (*function_find(void *loader, const char *name, const char **missing
 }
 
 weft_status driver_load(void) {
+    if (getauxval(AT_SECURE))
+        return host->fail(
+            WEFT_UNSUPPORTED,
+            "OpenCL's loader and drivers run code from folders that the environment names, so a setuid "
+            "program cannot use them; use another backend, or run it without privileges");
     void *loader = NULL;
-    if (host->library_open(LOADER, &loader) != WEFT_OK)
+    weft_status status = host->library_open(LOADER, &loader);
+    if (status == WEFT_OUT_OF_MEMORY)
+        return status;
+    if (status)
         return host->fail(WEFT_NOT_FOUND, "cannot load " LOADER "; install an OpenCL loader and a driver "
                                           "(on Debian, ocl-icd-libopencl1 and pocl-opencl-icd)");
     const char *missing = NULL;
@@ -37,7 +46,6 @@ typedef struct error_kind {
     const char *remedy;
 } error_kind;
 
-#define REMEDY_RESTART "the device has failed; restart the program"
 #define REMEDY_REPORT "update the OpenCL driver, and report this if it persists"
 #define NAMED(code) #code, code
 #define UNEXPECTED(code) #code, code, WEFT_DRIVER_ERROR, REMEDY_REPORT
@@ -47,14 +55,13 @@ static const error_kind error_kinds[] = {
     {NAMED(CL_INVALID_BUFFER_SIZE), WEFT_OUT_OF_MEMORY, "use smaller buffers"},
     {NAMED(CL_OUT_OF_HOST_MEMORY), WEFT_OUT_OF_MEMORY, "free some host memory"},
     {NAMED(CL_MAP_FAILURE), WEFT_OUT_OF_MEMORY, "release pinned buffers, or use smaller ones"},
-    {NAMED(CL_OUT_OF_RESOURCES), WEFT_DRIVER_ERROR,
-     "the device is short of memory or has faulted; release "
-     "buffers, or restart the program"},
+    {NAMED(CL_OUT_OF_RESOURCES), WEFT_DRIVER_ERROR, "release buffers, or restart the program"},
     {NAMED(CL_DEVICE_NOT_AVAILABLE), WEFT_DRIVER_ERROR, "close any program that holds the device"},
     {NAMED(CL_COMPILER_NOT_AVAILABLE), WEFT_COMPILE_FAILED, "install the driver's OpenCL C compiler"},
     {NAMED(CL_BUILD_PROGRAM_FAILURE), WEFT_COMPILE_FAILED, REMEDY_REPORT},
-    {NAMED(CL_PROFILING_INFO_NOT_AVAILABLE), WEFT_UNSUPPORTED, "time the work with a host clock"},
-    /* Every queue that the plugin passes is one that it made, so only a fault can invalidate it. */
+    {NAMED(CL_PROFILING_INFO_NOT_AVAILABLE), WEFT_UNSUPPORTED,
+     "create a queue with CL_QUEUE_PROFILING_ENABLE before wrapping it, or time the work with a host clock"},
+    /* The plugin holds a reference to every queue that it passes, so only a fault can invalidate it. */
     {NAMED(CL_INVALID_COMMAND_QUEUE), WEFT_DEVICE_LOST, REMEDY_RESTART},
     {"a device fault", NVIDIA_DEVICE_FAULT, WEFT_DEVICE_LOST, REMEDY_RESTART},
     {UNEXPECTED(CL_DEVICE_NOT_FOUND)},

@@ -28,6 +28,8 @@
     X(EnqueueWriteBufferRect)                                                                                \
     X(Finish)                                                                                                \
     X(Flush)                                                                                                 \
+    X(GetCommandQueueInfo)                                                                                   \
+    X(GetContextInfo)                                                                                        \
     X(GetDeviceIDs)                                                                                          \
     X(GetDeviceInfo)                                                                                         \
     X(GetEventInfo)                                                                                          \
@@ -35,16 +37,21 @@
     X(GetKernelArgInfo)                                                                                      \
     X(GetKernelInfo)                                                                                         \
     X(GetKernelWorkGroupInfo)                                                                                \
+    X(GetMemObjectInfo)                                                                                      \
     X(GetPlatformIDs)                                                                                        \
     X(GetPlatformInfo)                                                                                       \
     X(GetProgramBuildInfo)                                                                                   \
     X(GetProgramInfo)                                                                                        \
     X(ReleaseCommandQueue)                                                                                   \
     X(ReleaseContext)                                                                                        \
+    X(ReleaseDevice)                                                                                         \
     X(ReleaseEvent)                                                                                          \
     X(ReleaseKernel)                                                                                         \
     X(ReleaseMemObject)                                                                                      \
     X(ReleaseProgram)                                                                                        \
+    X(RetainCommandQueue)                                                                                    \
+    X(RetainContext)                                                                                         \
+    X(RetainDevice)                                                                                          \
     X(RetainMemObject)                                                                                       \
     X(SetKernelArg)                                                                                          \
     X(WaitForEvents)
@@ -54,6 +61,8 @@ typedef struct driver_table {
     DRIVER_FUNCTIONS(DRIVER_FIELD)
 #undef DRIVER_FIELD
 } driver_table;
+
+#define REMEDY_RESTART "the device has failed; restart the program"
 
 /* Set by the plugin's entry point. */
 extern const weft_host *host;
@@ -74,6 +83,11 @@ __attribute__((cold)) weft_status driver_failure(const char *call, cl_int code);
 
 static inline weft_status driver_check(const char *call, cl_int code) {
     return code == CL_SUCCESS ? WEFT_OK : driver_failure(call, code);
+}
+
+static inline bool driver_is_short(cl_int code) {
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+           code == CL_OUT_OF_HOST_MEMORY;
 }
 
 /* Fails for want of host memory for `what`, such as "a kernel". */

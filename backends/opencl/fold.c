@@ -30,6 +30,9 @@ weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft
                              fold_kernels *out) {
     static const char *const defines[2][2] = {{NULL, "-DSHORT_STEPS"},
                                               {"-DMINIMUM", "-DMINIMUM -DSHORT_STEPS"}};
+    weft_status checked = operands_check(&task->in, NULL, &task->out, task->element_bytes);
+    if (checked)
+        return checked;
     task->short_steps = steps_are_short(&device->limits, task);
     bool on_cpu = device->limits.cpu_kernels;
     module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype,
@@ -55,7 +58,7 @@ weft_status segments_reduce(const weft_call *call, const fold_kernels *kernels, 
     kernel_split split = plan->split;
     split.flip = kernels->flip;
     split.streams = false;
-    launch work = {plan->grid, &task->rows, &split, sizeof split, {&task->in, out}};
+    launch work = {plan->grid, &task->rows, &split, sizeof split, .operands = {&task->in, out}};
     if (work.grid.local_bytes)
         work.grid.local_bytes = work.grid.group_size * task->element_bytes;
     return launch_submit(call, kernels->reduce[plan->across], &work);
@@ -65,7 +68,8 @@ weft_status segments_scan(const weft_call *call, const fold_kernels *kernels, co
                           const split_plan *plan, const weft_operand *starts) {
     kernel_split split = plan->split;
     split.flip = kernels->flip;
-    launch work = {plan->grid, &task->rows, &split, sizeof split, {&task->in, &task->out, starts}};
+    launch work = {plan->grid, &task->rows, &split, sizeof split,
+                   .operands = {&task->in, &task->out, starts}};
     return launch_submit(call, kernels->scan[plan->across], &work);
 }
 

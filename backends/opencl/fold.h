@@ -12,7 +12,7 @@ typedef struct fold_kernels {
     kernel_bits flip;
 } fold_kernels;
 
-/* Also sets task->short_steps. */
+/* Also checks the operands, and sets task->short_steps. */
 weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft_op op, fold_task *task,
                              fold_kernels *out);
 

@@ -1,7 +1,7 @@
 #include "backends/opencl/headers.h"
-#include "backends/opencl/directive.h"
 #include "backends/opencl/driver.h"
 #include "backends/opencl/printer.h"
+#include "common/directive.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -79,8 +79,7 @@ static weft_status name_print(header_set *set, const char *name, const char *mar
 /* Prints the text up to the end of the name at `start`, and moves *rest there, if the name is spelt out. */
 static weft_status literal_print(header_set *set, const char **rest, const char *start, const char *folder,
                                  FILE *out) {
-    const char *marks = *start == '"' ? "\"\"" : *start == '<' ? "<>" : NULL;
-    const char *stop = marks ? memchr(start + 1, marks[1], strcspn(start + 1, "\r\n")) : NULL;
+    const char *stop = directive_name_end(start);
     if (!stop || stop - start >= PATH_MAX) {
         set->has_computed_name = true;
         return WEFT_OK;
@@ -89,7 +88,7 @@ static weft_status literal_print(header_set *set, const char **rest, const char 
     snprintf(name, sizeof name, "%.*s", (int)(stop - start - 1), start + 1);
     fwrite(*rest, 1, (size_t)(start - *rest), out);
     *rest = stop + 1;
-    return name_print(set, name, marks, *start == '"' ? folder : NULL, out);
+    return name_print(set, name, (char[]){*start, *stop}, *start == '"' ? folder : NULL, out);
 }
 
 static weft_status folders_add(header_set *set, const char *folder) {

@@ -29,10 +29,10 @@ weft_status lookback_scan(const weft_call *call, const fold_kernels *kernels, co
     size_t nodes = task->rows.count * LOOKBACK_NODES((size_t)plan.split.parts);
     size_t words = nodes * LOOKBACK_WORDS(task->element_bytes);
     weft_operand board = {.col_stride = (ptrdiff_t)nodes};
-    launch clearing = {
-        grid_cover(&clear->limits, words), &task->rows, &plan.split, sizeof plan.split, {&board}};
-    launch scanning = {
-        plan.grid, &task->rows, &plan.split, sizeof plan.split, {&task->in, &task->out, &board}};
+    launch clearing = {grid_cover(&clear->limits, words), &task->rows, &plan.split, sizeof plan.split,
+                       .operands = {&board}};
+    launch scanning = {plan.grid, &task->rows, &plan.split, sizeof plan.split,
+                       .operands = {&task->in, &task->out, &board}};
     status = host->scratch(call, words * sizeof(uint32_t), &board.memory);
     if (!status)
         status = launch_submit(call, clear, &clearing);

@@ -51,5 +51,11 @@ bool packed_allocate(const weft_call *call, const weft_matmul_task *task, const 
 }
 
 weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
+    size_t bytes = host->dtype_size(task->dtype);
+    weft_status status = operands_check(&task->a, &task->b, &task->c, bytes);
+    if (!status && task->beta != 0)
+        status = memory_check(task->c.memory, MEMORY_READ, bytes);
+    if (status)
+        return status;
     return call->device->limits.cpu_kernels ? matmul_cpu_submit(call, task) : matmul_gpu_submit(call, task);
 }

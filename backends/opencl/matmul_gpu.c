@@ -82,7 +82,8 @@ static bool input_has_runs(const weft_axes *axes, const weft_operand *input, siz
     size_t starts = input->offset | (size_t)input->row_stride | cols;
     for (int32_t axis = 0; axis < axes->rank; axis++)
         starts |= axes->shape[axis] > 1 ? (size_t)input->strides[axis] : 0;
-    return input->col_stride == 1 && starts % run == 0;
+    return input->col_stride == 1 && starts % run == 0 &&
+           memory_describe(input->memory).address % MATMUL_RUN_BYTES == 0;
 }
 
 /* Replaces a k x cols input, where it must, by a copy whose rows are dense and aligned. */
@@ -156,9 +157,9 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     launch_grid grid = {.groups = divide_up(items * (size_t)product.parts, group_size),
                         .group_size = group_size};
     if (product.parts == 1)
-        return launch_submit(
-            call, multiply,
-            &(launch){grid, &task->axes, &product, sizeof product, {&task->a, &task->b, &task->c}});
+        return launch_submit(call, multiply,
+                             &(launch){grid, &task->axes, &product, sizeof product,
+                                       .operands = {&task->a, &task->b, &task->c}});
 
     kernel *join = NULL;
     kernel_product unscaled = product;
@@ -167,14 +168,14 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     status =
         module_get(call->device, product_key(call->device, task, &direct_source, NULL), MATMUL_JOIN, &join);
     if (!status)
-        status = launch_submit(
-            call, multiply,
-            &(launch){grid, &task->axes, &unscaled, sizeof unscaled, {&task->a, &task->b, &parts}});
+        status = launch_submit(call, multiply,
+                               &(launch){grid, &task->axes, &unscaled, sizeof unscaled,
+                                         .operands = {&task->a, &task->b, &parts}});
     if (status)
         return status;
     grid = grid_cover(&join->limits, (size_t)product.part_stride);
-    return launch_submit(call, join,
-                         &(launch){grid, &task->axes, &product, sizeof product, {&parts, &task->c}});
+    return launch_submit(
+        call, join, &(launch){grid, &task->axes, &product, sizeof product, .operands = {&parts, &task->c}});
 }
 
 static weft_status direct_run(const weft_call *call, const weft_matmul_task *task) {

@@ -1,13 +1,14 @@
+#include "backends/opencl/memory.h"
 #include "backends/opencl/device.h"
 #include "backends/opencl/slots.h"
 
-/* Drivers hand a rectangle to copy engines whose pitches have 32 bits. */
-#define MAX_RECTANGLE_PITCH ((size_t)INT32_MAX)
-
 /* In an allocation, CL_OUT_OF_RESOURCES too means that memory is short. */
-static weft_status allocation_check(const char *call, cl_int code, size_t bytes) {
-    if (code != CL_OUT_OF_RESOURCES && code != CL_MEM_OBJECT_ALLOCATION_FAILURE)
-        return driver_check(call, code);
+static weft_status allocation_check(weft_backend_device *device, const char *call, cl_int code,
+                                    size_t bytes) {
+    weft_status status = device_check(device, call, code);
+    if (status == WEFT_DEVICE_LOST ||
+        (code != CL_OUT_OF_RESOURCES && code != CL_MEM_OBJECT_ALLOCATION_FAILURE))
+        return status;
     return host->fail(WEFT_OUT_OF_MEMORY,
                       "opencl: %s failed with %s (%d) for %zu bytes; release buffers, or use smaller ones",
                       call, driver_error_name(code), code, bytes);
@@ -16,7 +17,7 @@ static weft_status allocation_check(const char *call, cl_int code, size_t bytes)
 static weft_status buffer_create(weft_backend_device *device, cl_mem_flags flags, size_t bytes, cl_mem *out) {
     cl_int code = CL_SUCCESS;
     *out = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE | flags, bytes, NULL, &code);
-    return allocation_check("clCreateBuffer", code, bytes);
+    return allocation_check(device, "clCreateBuffer", code, bytes);
 }
 
 /* A blocking write promises only that its source has been read, and this one must not land after the
@@ -27,10 +28,11 @@ static weft_status buffer_touch(weft_backend_device *device, cl_mem buffer, size
     cl_int code =
         cl.EnqueueWriteBuffer(device->service_queue, buffer, CL_TRUE, 0, 1, &byte, 0, NULL, &written);
     if (code != CL_SUCCESS)
-        return allocation_check("clEnqueueWriteBuffer", code, bytes);
-    code = cl.WaitForEvents(1, &written);
+        return allocation_check(device, "clEnqueueWriteBuffer", code, bytes);
+    code = execution_await(written);
     cl.ReleaseEvent(written);
-    return allocation_check("clWaitForEvents", code, bytes);
+    return driver_is_short(code) ? allocation_check(device, "clWaitForEvents", code, bytes)
+                                 : execution_check(code);
 }
 
 /* A driver may put off allocating until first use, when it is too late to trim the pool and try again.
@@ -65,7 +67,7 @@ weft_status pinned_alloc(weft_backend_device *device, size_t bytes, void **addre
     cl_int code = CL_SUCCESS;
     *address = cl.EnqueueMapBuffer(device->service_queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                    bytes, 0, NULL, NULL, &code);
-    status = allocation_check("clEnqueueMapBuffer", code, bytes);
+    status = allocation_check(device, "clEnqueueMapBuffer", code, bytes);
     if (status)
         cl.ReleaseMemObject(buffer);
     else
@@ -79,56 +81,17 @@ void pinned_free(weft_backend_device *device, void *address, uintptr_t handle) {
     cl.ReleaseMemObject((cl_mem)handle);
 }
 
-typedef enum direction { UPLOAD, DOWNLOAD } direction;
-
-static weft_status line_transfer(cl_command_queue queue, direction way, const weft_transfer_task *task,
-                                 size_t row, size_t bytes) {
-    cl_mem buffer = (cl_mem)task->memory;
-    size_t offset = task->offset_bytes + row * task->memory_pitch;
-    char *address = (char *)task->host + row * task->host_pitch;
-    if (way == UPLOAD)
-        return QUEUE_SUBMIT(EnqueueWriteBuffer, queue, buffer, CL_FALSE, offset, bytes, address, 0, NULL,
-                            NULL);
-    return QUEUE_SUBMIT(EnqueueReadBuffer, queue, buffer, CL_FALSE, offset, bytes, address, 0, NULL, NULL);
-}
-
-static weft_status rectangle_transfer(cl_command_queue queue, direction way, const weft_transfer_task *task,
-                                      size_t rows) {
-    cl_mem buffer = (cl_mem)task->memory;
-    const size_t origin[3] = {task->offset_bytes, 0, 0}, host_origin[3] = {0, 0, 0};
-    const size_t region[3] = {task->row_bytes, rows, 1};
-    if (way == UPLOAD)
-        return QUEUE_SUBMIT(EnqueueWriteBufferRect, queue, buffer, CL_FALSE, origin, host_origin, region,
-                            task->memory_pitch, 0, task->host_pitch, 0, task->host, 0, NULL, NULL);
-    return QUEUE_SUBMIT(EnqueueReadBufferRect, queue, buffer, CL_FALSE, origin, host_origin, region,
-                        task->memory_pitch, 0, task->host_pitch, 0, task->host, 0, NULL, NULL);
-}
-
-static weft_status rows_transfer(cl_command_queue queue, direction way, const weft_transfer_task *task) {
-    size_t widest = size_max(task->host_pitch, task->memory_pitch);
-    if (widest == task->row_bytes)
-        return line_transfer(queue, way, task, 0, task->rows * task->row_bytes);
-
-    /* The last row goes alone, since some drivers want a whole pitch of the buffer after each row's start. */
-    size_t row = task->rows > 2 && widest <= MAX_RECTANGLE_PITCH ? task->rows - 1 : 0;
-    weft_status status = row > 0 ? rectangle_transfer(queue, way, task, row) : WEFT_OK;
-    for (; row < task->rows && !status; row++)
-        status = line_transfer(queue, way, task, row, task->row_bytes);
-    return status;
-}
-
-static weft_status transfer_run(const weft_call *call, direction way, const weft_transfer_task *task) {
-    weft_status status = rows_transfer(call_queue(call), way, task);
-    /* Rows that were submitted before a failure must not outlive the caller's memory. */
-    if (status)
-        cl.Finish(call_queue(call));
-    return status;
-}
-
-weft_status memory_upload(const weft_call *call, const weft_transfer_task *task) {
-    return transfer_run(call, UPLOAD, task);
-}
-
-weft_status memory_download(const weft_call *call, const weft_transfer_task *task) {
-    return transfer_run(call, DOWNLOAD, task);
+weft_status memory_check_wrapped(weft_memory memory, memory_use use, size_t element_bytes) {
+    memory_facts facts = memory_describe(memory);
+    if (use == MEMORY_READ && (facts.flags & CL_MEM_WRITE_ONLY))
+        return host->fail(WEFT_INVALID_ARGUMENT,
+                          "opencl: a kernel would have to read cl_mem %p, which is CL_MEM_WRITE_ONLY; create "
+                          "it with CL_MEM_READ_WRITE",
+                          (void *)facts.handle);
+    if (facts.address % element_bytes != 0)
+        return host->fail(WEFT_INVALID_ARGUMENT,
+                          "opencl: cl_mem %p uses host memory at %p, which is not aligned to its elements' "
+                          "%zu bytes; align that memory, or create the buffer with CL_MEM_COPY_HOST_PTR",
+                          (void *)facts.handle, (void *)facts.address, element_bytes);
+    return WEFT_OK;
 }

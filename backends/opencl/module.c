@@ -39,16 +39,22 @@ static weft_status module_build(weft_backend_device *device, module *built) {
         .name = name, .options = options, .texts = {embedded_layout_h, embedded_common_cl}};
     for (size_t i = 0; i < MODULE_MAX_FILES; i++)
         request.texts[2 + i] = key->source->files[i];
-    return build_get(device, &request, &built->program, NULL);
+    int64_t began = host->trace_begin();
+    weft_status status = build_get(device, &request, &built->program, NULL);
+    host->trace_end(began, "compile", name);
+    return status;
 }
 
-static weft_status kernel_create(weft_backend_device *device, cl_program program, const char *name,
-                                 kernel *out) {
+static weft_status kernel_create(weft_backend_device *device, module *built, size_t index) {
+    kernel *out = &built->kernels[index];
     cl_int code = CL_SUCCESS;
-    cl_kernel handle = cl.CreateKernel(program, name, &code);
+    cl_kernel handle = cl.CreateKernel(built->program, built->key.source->kernels[index], &code);
     if (code != CL_SUCCESS)
         return driver_check("clCreateKernel", code);
-    *out = (kernel){.handle = handle, .lock = PTHREAD_MUTEX_INITIALIZER, .limits = device->limits};
+    *out = (kernel){.handle = handle,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .element_bytes = host->dtype_size(built->key.dtype),
+                    .limits = device->limits};
 
     size_t group_size = 0;
     cl_ulong local_bytes = 0;
@@ -81,7 +87,7 @@ static weft_status module_add(weft_backend_device *device, module_key key, modul
     built->key = key;
     weft_status status = module_build(device, built);
     for (size_t i = 0; i < MODULE_MAX_KERNELS && key.source->kernels[i] && !status; i++)
-        status = kernel_create(device, built->program, key.source->kernels[i], &built->kernels[i]);
+        status = kernel_create(device, built, i);
     if (status) {
         module_release(built);
         return status;

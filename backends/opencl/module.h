@@ -24,6 +24,7 @@ typedef struct module_key {
 typedef struct kernel {
     cl_kernel handle;
     pthread_mutex_t lock; /* a kernel's arguments are shared state, from the first set to the enqueue */
+    size_t element_bytes;
     device_limits limits; /* the device's, less what this kernel cannot have or has already taken */
 } kernel;
 

@@ -1,11 +1,14 @@
 #include "backends/opencl/driver.h"
 #include "backends/opencl/slots.h"
 
+const weft_host *host;
+
 const weft_backend opencl_backend = {
     .abi = WEFT_BACKEND_ABI,
     .size = sizeof(weft_backend),
     .name = "opencl",
     .best_rank = WEFT_RANK_PORTABLE_GPU,
+    .flags = WEFT_BACKEND_DISCOVERS_AGAIN,
 
     .discover = device_discover,
     .device_open = device_open,
@@ -41,6 +44,15 @@ const weft_backend opencl_backend = {
     .kernel_get = kernel_get,
     .kernel_destroy = kernel_destroy,
     .launch = kernel_launch,
+
+    .device_native = device_native,
+    .queue_native = queue_native,
+    .memory_native = memory_native,
+    .device_find = device_find,
+    .device_wrap = device_wrap,
+    .queue_wrap = queue_wrap,
+    .memory_wrap = memory_wrap,
+    .memory_unwrap = memory_unwrap,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {

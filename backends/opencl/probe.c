@@ -58,8 +58,16 @@ static weft_status probe_launch(weft_backend_device *device, cl_kernel handle, c
         return driver_check("clCreateBuffer", code);
     cl_command_queue queue = device->service_queue;
     weft_status status = DRIVER_CALL(SetKernelArg, handle, 0, sizeof(cl_mem), &buffer);
+    cl_event run = NULL;
     if (!status)
-        status = DRIVER_CALL(EnqueueNDRangeKernel, queue, handle, 1, NULL, &one, &one, 0, NULL, NULL);
+        status = DRIVER_CALL(EnqueueNDRangeKernel, queue, handle, 1, NULL, &one, &one, 0, NULL, &run);
+    /* The read would succeed after a kernel that had failed, and its sizes would be cached. */
+    if (!status) {
+        code = execution_await(run);
+        status =
+            driver_is_short(code) ? device_check(device, "clWaitForEvents", code) : execution_check(code);
+        cl.ReleaseEvent(run);
+    }
     if (!status)
         status = DRIVER_CALL(EnqueueReadBuffer, queue, buffer, CL_TRUE, 0, bytes, sizes, 0, NULL, NULL);
     cl.ReleaseMemObject(buffer);

@@ -5,57 +5,69 @@
 #include <stdlib.h>
 #include <string.h>
 
-cl_uint property_uint(cl_device_id id, cl_device_info name) {
-    cl_uint value = 0;
-    return cl.GetDeviceInfo(id, name, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
+static bool property_ask(inquiry *about, cl_uint name, void *out, size_t room, size_t *bytes) {
+    cl_int code = name == CL_PLATFORM_NAME || name == CL_PLATFORM_VERSION
+                      ? cl.GetPlatformInfo(about->platform, name, room, out, bytes)
+                      : cl.GetDeviceInfo(about->id, name, room, out, bytes);
+    if (code != CL_INVALID_VALUE && about->code == CL_SUCCESS)
+        about->code = code;
+    return code == CL_SUCCESS;
 }
 
-cl_ulong property_ulong(cl_device_id id, cl_device_info name) {
+void property_read(inquiry *about, cl_device_info name, void *out, size_t bytes) {
+    property_ask(about, name, out, bytes, NULL);
+}
+
+cl_uint property_uint(inquiry *about, cl_device_info name) {
+    cl_uint value = 0;
+    property_read(about, name, &value, sizeof value);
+    return value;
+}
+
+cl_ulong property_ulong(inquiry *about, cl_device_info name) {
     cl_ulong value = 0;
-    return cl.GetDeviceInfo(id, name, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
+    property_read(about, name, &value, sizeof value);
+    return value;
 }
 
 /* The caller frees the result, which may be NULL. */
-static char *property_text(cl_device_id id, cl_device_info name) {
+static char *property_text(inquiry *about, cl_uint name) {
     size_t bytes = 0;
-    if (cl.GetDeviceInfo(id, name, 0, NULL, &bytes) != CL_SUCCESS)
+    if (!property_ask(about, name, NULL, 0, &bytes))
         return NULL;
     char *text = calloc(bytes + 1, 1);
     if (text)
-        cl.GetDeviceInfo(id, name, bytes, text, NULL);
+        property_read(about, name, text, bytes);
+    else
+        about->code = CL_OUT_OF_HOST_MEMORY;
     return text;
 }
 
-void property_print(cl_device_id id, cl_device_info name, char out[TEXT_BYTES]) {
-    char *text = property_text(id, name);
+void property_print(inquiry *about, cl_uint name, char out[TEXT_BYTES]) {
+    char *text = property_text(about, name);
     snprintf(out, TEXT_BYTES, "%s", text ? text : "");
     free(text);
 }
 
-bool property_mentions(cl_device_id id, cl_device_info name, const char *word) {
-    char *text = property_text(id, name);
+bool property_mentions(inquiry *about, cl_uint name, const char *word) {
+    char *text = property_text(about, name);
     bool found = text && strstr(text, word);
     free(text);
     return found;
 }
 
-char *identity_describe(cl_platform_id platform, cl_device_id id) {
-    static const cl_platform_info of_platform[] = {CL_PLATFORM_NAME, CL_PLATFORM_VERSION};
-    static const cl_device_info of_device[] = {CL_DEVICE_VENDOR, CL_DEVICE_NAME, CL_DEVICE_VERSION,
-                                               CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS};
+char *identity_describe(inquiry *about) {
+    static const cl_uint properties[] = {CL_PLATFORM_NAME,    CL_PLATFORM_VERSION, CL_DEVICE_VENDOR,
+                                         CL_DEVICE_NAME,      CL_DEVICE_VERSION,   CL_DRIVER_VERSION,
+                                         CL_DEVICE_EXTENSIONS};
     /* With these, users add to the options of a driver's compiler. */
     static const char *const variables[] = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND",
                                             "OCLGRIND_BUILD_OPTIONS", "POCL_EXTRA_BUILD_FLAGS"};
     printer identity;
     if (!printer_open(&identity))
         return NULL;
-    for (size_t i = 0; i < sizeof of_platform / sizeof *of_platform; i++) {
-        char value[4 * TEXT_BYTES] = "";
-        cl.GetPlatformInfo(platform, of_platform[i], sizeof value - 1, value, NULL);
-        fprintf(identity.stream, "%s\n", value);
-    }
-    for (size_t i = 0; i < sizeof of_device / sizeof *of_device; i++) {
-        char *value = property_text(id, of_device[i]);
+    for (size_t i = 0; i < sizeof properties / sizeof *properties; i++) {
+        char *value = property_text(about, properties[i]);
         fprintf(identity.stream, "%s\n", value ? value : "");
         free(value);
     }
@@ -68,9 +80,8 @@ char *identity_describe(cl_platform_id platform, cl_device_id id) {
 
 /* Asked for a binary, PoCL compiles every kernel once more, for groups of any size. That more than doubles a
  * first use, and would save only the preprocessing that its own cache needs. */
-bool platform_keeps_binaries(cl_platform_id platform) {
-    char name[TEXT_BYTES] = "";
-    cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+bool platform_keeps_binaries(inquiry *about) {
     const char *setting = getenv("POCL_KERNEL_CACHE");
-    return strcmp(name, "Portable Computing Language") == 0 && (!setting || *setting == '1');
+    return property_mentions(about, CL_PLATFORM_NAME, "Portable Computing Language") &&
+           (!setting || *setting == '1');
 }

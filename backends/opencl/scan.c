@@ -15,7 +15,7 @@ static weft_status rows_scan(const weft_call *call, const fold_kernels *kernels,
         return status;
 
     fold_task starts = task;
-    starts.exclusive = true;
+    starts.exclusive = starts.in_place = true;
     starts.length = (size_t)plan.totals.split.parts;
     status = segments_total(call, kernels, &task, &plan.totals, &starts.in);
     starts.out = starts.in;
@@ -25,10 +25,18 @@ static weft_status rows_scan(const weft_call *call, const fold_kernels *kernels,
     return status ? status : segments_scan(call, kernels, &task, &plan.segments, &starts.out);
 }
 
+/* Two wraps, or a buffer and a sub-buffer, may name the same bytes. */
+static bool operands_coincide(const weft_operand *a, const weft_operand *b, size_t element_bytes) {
+    memory_facts first = memory_describe(a->memory), second = memory_describe(b->memory);
+    return first.whole == second.whole &&
+           first.start + a->offset * element_bytes == second.start + b->offset * element_bytes;
+}
+
 weft_status scan_submit(const weft_call *call, const weft_scan_task *task) {
     fold_task rows = {
         .scans = true,
         .exclusive = task->kind == WEFT_EXCLUSIVE,
+        .in_place = operands_coincide(&task->in, &task->out, host->dtype_size(task->dtype)),
         .element_bytes = host->dtype_size(task->dtype),
         .length = task->length,
         .rows = task->axes,

@@ -29,6 +29,9 @@ char *signatures_print(const signature_list *list);
 /* False, with an empty list, if signatures_print did not write the text or memory ran out. */
 bool signatures_parse(const char *printed, signature_list *out);
 
+/* The size of a built-in scalar or vector type, else 0. */
+size_t type_bytes(const char *type);
+
 void signature_drop_parameters(signature *kernel);
 
 /* Leaves the list empty. */

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The size of a built-in scalar or vector type, else 0. */
-static size_t type_bytes(const char *type) {
+size_t type_bytes(const char *type) {
     static const struct {
         const char *name;
         size_t size;

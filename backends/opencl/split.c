@@ -128,11 +128,10 @@ bool lookback_choose(const device_limits *limits, const fold_task *task, const s
     tiles->split.span = (kernel_long)span;
     tiles->split.parts = (kernel_long)parts;
     tiles->grid.groups = task->rows.count * parts;
-    bool in_place = task->in.memory == task->out.memory && task->in.offset == task->out.offset;
     /* A group's loops are as long as the work that others have left undone. */
     return !limits->loop_turns && cut->split.lane_bits == LOOKBACK_GROUP_BITS &&
            parts >> (LOOKBACK_FAN_BITS * LOOKBACK_LEVELS) == 0 && task->in.col_stride == 1 &&
-           task->out.col_stride == 1 && !in_place;
+           task->out.col_stride == 1 && !task->in_place;
 }
 
 weft_operand split_totals(const split_plan *plan, const weft_axes *rows) {

@@ -5,7 +5,7 @@
 #include "backends/opencl/plan.h"
 
 typedef struct fold_task {
-    bool scans, exclusive;
+    bool scans, exclusive, in_place;
     bool short_steps; /* as steps_are_short gave for the whole call */
     size_t element_bytes, length;
     weft_axes rows;

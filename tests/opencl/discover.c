@@ -13,6 +13,7 @@ static const stand_in_device cpu = {"a CPU", .type = CL_DEVICE_TYPE_CPU, .has_f6
                                     .divides_exactly = true};
 static const stand_in_device old = {"an old card", .type = CL_DEVICE_TYPE_GPU, .version = "OpenCL 1.1 Mesa"};
 static const stand_in_device bare = {"a bare card", .type = CL_DEVICE_TYPE_GPU, .lacks_compiler = true};
+static const stand_in_device cramped = {"a cramped card", .type = CL_DEVICE_TYPE_GPU, .is_cramped = true};
 
 static int start(void **state) {
     (void)state;
@@ -47,7 +48,7 @@ static void no_platform_is_an_absence(void **state) {
 static void bad_platforms_add(void) {
     stand_in.platforms[0] = (stand_in_platform){.name = "Empty"};
     stand_in.platforms[1] = (stand_in_platform){"Broken", CL_OUT_OF_HOST_MEMORY, {gpu}};
-    stand_in.platforms[2] = (stand_in_platform){"Unfit", .devices = {old, bare}};
+    stand_in.platforms[2] = (stand_in_platform){"Unfit", .devices = {old, bare, cramped}};
 }
 
 static void each_unusable_platform_and_device_has_its_reason(void **state) {
@@ -57,12 +58,13 @@ static void each_unusable_platform_and_device_has_its_reason(void **state) {
     assert_mentions(stand_in.message, "Broken failed clGetDeviceIDs with CL_OUT_OF_HOST_MEMORY (-6)");
     assert_mentions(stand_in.message, "an old card is older than OpenCL 1.2");
     assert_mentions(stand_in.message, "a bare card has no compiler");
+    assert_mentions(stand_in.message, "a cramped card has too little room");
 }
 
 static void ordinals_count_usable_devices_across_platforms(void **state) {
     (void)state;
     bad_platforms_add();
-    stand_in.platforms[2].devices[2] = cpu;
+    stand_in.platforms[2].devices[3] = cpu;
     stand_in.platforms[3] = (stand_in_platform){"Good", .devices = {gpu}};
     assert_int_equal(backend->discover(NULL), WEFT_OK);
     assert_int_equal(stand_in.offer_count, 2);

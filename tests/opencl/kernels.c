@@ -1,9 +1,12 @@
 /* Takes each kernel down each of its paths, at the smallest sizes that reach them on a device with few
- * compute units. That is quick enough to repeat under every small limit and under a race detector.
+ * compute units. That is quick enough to repeat under every small limit and under a race detector. Each
+ * matrix is a cl_mem of just its size, so that Oclgrind sees an access that the pool's rounding would hide.
  *
  * Usage: opencl-kernels [GROUP_SIZE], which asks for the OpenCL device whose groups hold that many. */
 #include "tests/opencl/unit.h"
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <weft/weft.h>
@@ -42,9 +45,11 @@ static void *matrix_image(const matrix *m) {
 
 static matrix matrix_create(weft_dtype dtype, size_t rows, size_t cols, bool transposed) {
     static uint64_t seed = 1;
-    size_t count = rows * cols;
+    size_t count = rows * cols, bytes = count * weft_dtype_size(dtype);
     weft_buffer *buffer = NULL;
-    assert_ok(weft_buffer_create(device, count * weft_dtype_size(dtype), &buffer));
+    cl_mem memory = clCreateBuffer((cl_context)weft_device_native(device), 0, bytes, NULL, NULL);
+    assert_ok(weft_buffer_wrap(device, (uintptr_t)memory, bytes, NULL, NULL, &buffer));
+    clReleaseMemObject(memory);
     weft_view view = transposed ? weft_transpose(weft_matrix(buffer, dtype, cols, rows))
                                 : weft_matrix(buffer, dtype, rows, cols);
     matrix m = {view, rows, cols, test_calloc(count, sizeof(double))};
@@ -127,6 +132,14 @@ static void scan_and_reduce(void **state) {
     fold_check(&(shape){2, 17000, true, true}, WEFT_F32, WEFT_SUM, WEFT_INCLUSIVE); /* cut, but not dense */
 }
 
+static void one_to_ten_is_55(void **state) {
+    (void)state;
+    float values[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, sum = 0;
+    assert_ok(weft_reduce(queue, WEFT_SUM, weft_host_vector(values, WEFT_F32, 10),
+                          weft_host_scalar(&sum, WEFT_F32)));
+    assert_true(sum == 55);
+}
+
 /* With so many rows, a GPU's kernels take short steps. */
 static void many_short_rows(void **state) {
     (void)state;
@@ -186,9 +199,8 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(copy_and_add),
-        cmocka_unit_test(scan_and_reduce),
-        cmocka_unit_test(many_short_rows),
+        cmocka_unit_test(copy_and_add),     cmocka_unit_test(scan_and_reduce),
+        cmocka_unit_test(one_to_ten_is_55), cmocka_unit_test(many_short_rows),
         cmocka_unit_test(matmul),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,10 +14,6 @@ foreach name : ['discover', 'driver', 'plan', 'signature', 'user']
   )
 endforeach
 
-opencl_kernels_test = executable('opencl-kernels', 'kernels.c',
-  include_directories: project_root,
-  dependencies: [cmocka, weft_dep],
-)
 opencl_run = {'depends': plugin_targets, 'timeout': 1200}
 
 test('opencl-programs',
@@ -33,6 +29,24 @@ test('suite-opencl-gpu-kernels', suite,
   suite: 'opencl',
   kwargs: opencl_run,
 )
+
+opencl_order_test = executable('opencl-order', 'order.c',
+  include_directories: project_root,
+  link_with: opencl_parts,
+  dependencies: [cmocka, threads, weft_dep],
+)
+test('opencl-order', opencl_order_test, suite: 'opencl', kwargs: opencl_run)
+
+# The rest call OpenCL themselves.
+if not cc.has_link_argument('-l:libOpenCL.so.1')
+  subdir_done()
+endif
+
+opencl_kernels_test = executable('opencl-kernels', 'kernels.c',
+  include_directories: project_root,
+  link_args: '-l:libOpenCL.so.1',
+  dependencies: [cmocka, weft_dep],
+)
 foreach size : ['1', '5', '48']
   test('opencl-groups-of-' + size, opencl_kernels_test,
     args: size,
@@ -42,17 +56,18 @@ foreach size : ['1', '5', '48']
   )
 endforeach
 
-opencl_order_test = executable('opencl-order', 'order.c',
-  include_directories: project_root,
-  link_with: opencl_parts,
-  dependencies: [cmocka, threads, weft_dep],
+opencl_native_test = executable('opencl-native', 'native_main.c', 'native_gpu.c', 'native_handles.c', 'native_memory.c',
+  link_args: '-l:libOpenCL.so.1',
+  dependencies: test_support,
 )
-test('opencl-order', opencl_order_test, suite: 'opencl', kwargs: opencl_run)
+# These give PoCL two devices, each of which can be cut in two.
+test('opencl-native', opencl_native_test,
+  env: {'POCL_DEVICES': 'pthread pthread', 'POCL_MAX_PTHREAD_COUNT': '2'},
+  suite: 'opencl',
+  kwargs: opencl_run,
+)
 
-# The rest run on two more drivers, where they are installed.
-if not cc.has_link_argument('-l:libOpenCL.so.1')
-  subdir_done()
-endif
+# Two more drivers, where they are installed.
 driver_bugs = executable('opencl-driver-bugs', 'driver_bugs.c', link_args: '-l:libOpenCL.so.1', dependencies: threads)
 
 fs = import('fs')

@@ -38,7 +38,8 @@ static cl_int groups_enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint r
                                              : (i + 1) * LEAP % groups;
         code = cl.SetKernelArg(kernel, 0, sizeof(kernel_long), &(kernel_long){(kernel_long)group});
         if (code == CL_SUCCESS)
-            code = driver_enqueue(queue, kernel, rank, offset, group_size, group_size, 0, NULL, NULL);
+            code = driver_enqueue(queue, kernel, rank, offset, group_size, group_size, 0, NULL,
+                                  i + 1 == groups ? event : NULL);
     }
     return code;
 }

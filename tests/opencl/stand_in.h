@@ -12,10 +12,10 @@ enum { STAND_IN_MOST = 4 };
 enum { STAND_IN_PARAMETERS = 5, STAND_IN_STRUCT_BYTES = 24 };
 
 typedef struct stand_in_device {
-    const char *name;                 /* NULL ends a platform's list */
-    const char *version, *extensions; /* NULL for the usual */
+    const char *name;                           /* NULL ends a platform's list */
+    const char *version, *extensions, *release; /* NULL for the usual */
     cl_device_type type;
-    bool has_f64, lacks_compiler, lacks_vectors, divides_exactly;
+    bool has_f64, lacks_compiler, lacks_vectors, divides_exactly, is_cramped;
 } stand_in_device;
 
 typedef struct stand_in_platform {
@@ -23,6 +23,17 @@ typedef struct stand_in_platform {
     cl_int error;     /* of clGetDeviceIDs */
     stand_in_device devices[STAND_IN_MOST];
 } stand_in_platform;
+
+/* A user's cl_mem points to one. */
+typedef struct stand_in_memory {
+    size_t bytes, start;
+    const struct stand_in_memory *parent;
+    uintptr_t address; /* for CL_MEM_USE_HOST_PTR */
+} stand_in_memory;
+
+/* Every context and every queue has this handle, and this device. */
+#define STAND_IN_CONTEXT ((cl_context)&stand_in)
+#define STAND_IN_DEVICE ((cl_device_id)&stand_in.platforms[0].devices[0])
 
 typedef struct stand_in_state {
     /* -- What a test sets */
@@ -33,14 +44,18 @@ typedef struct stand_in_state {
     stand_in_platform platforms[STAND_IN_MOST];
     size_t kernel_group_size; /* 0 for the device's */
     cl_int event_state;
-    size_t failing_call; /* that call of those that can fail, counting from 1, gives `error` */
+    size_t failing_call;    /* that call of those that can fail, counting from 1, gives `error` */
+    size_t more_failures;   /* as do so many calls after it */
+    size_t failing_command; /* that command, counting from 1, is taken and then ends with `error` */
     cl_int error;
+    size_t devices_before; /* in the context, for which no program is built */
 
     /* -- What it reads */
-    char message[1024];
+    char message[1024], traced[128];
     weft_offer offers[STAND_IN_MOST];
     size_t offer_count;
-    size_t calls, builds, launches, unflushed;
+    size_t calls, commands, builds, launches, unflushed, waits, trims;
+    size_t steps; /* launches of the user's kernel that were taken */
     size_t launched_items, widest_launch, widest_group;
     const char *failed_function, *last_kernel;
     int live_objects;

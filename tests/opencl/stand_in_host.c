@@ -31,6 +31,21 @@ static weft_status scratch_get(const weft_call *call, size_t bytes, weft_memory 
     return WEFT_OK;
 }
 
+static weft_status pool_trim(const weft_call *call) {
+    (void)call;
+    stand_in.trims++;
+    return WEFT_OK;
+}
+
+static int64_t trace_begin(void) {
+    return 0;
+}
+
+static void trace_end(int64_t began, const char *name, const char *subject) {
+    (void)began;
+    snprintf(stand_in.traced, sizeof stand_in.traced, "%s %s", name, subject);
+}
+
 static weft_status library_open(const char *name, void **out) {
     *out = &stand_in;
     return stand_in.lacks_loader || strcmp(name, "libOpenCL.so.1") != 0 ? WEFT_NOT_FOUND : WEFT_OK;
@@ -42,13 +57,12 @@ static void (*library_function(void *library, const char *name))(void) {
     return missing ? NULL : stand_in_function(name);
 }
 
-/* The cache holds one entry, under any key. */
+/* The cache holds one entry, and tells keys apart by their device alone. */
 static void *cache_load(const weft_backend *self, const weft_source *source, const char *const *identity,
                         size_t *bytes) {
     (void)self;
     (void)source;
-    (void)identity;
-    *bytes = stand_in.entry_bytes;
+    *bytes = strncmp(stand_in.identity, identity[0], strlen(identity[0])) == 0 ? stand_in.entry_bytes : 0;
     char *copy = stand_in.has_cache && *bytes ? calloc(*bytes + 1, 1) : NULL;
     return copy ? memcpy(copy, stand_in.entry, *bytes) : NULL;
 }
@@ -75,6 +89,9 @@ const weft_backend *stand_in_start(void) {
         .dtype_name = weft_dtype_name,
         .cache_load = cache_load,
         .cache_store = cache_store,
+        .trim = pool_trim,
+        .trace_begin = trace_begin,
+        .trace_end = trace_end,
     };
     stand_in = (stand_in_state){0};
     unsetenv("WEFT_OPENCL_KERNELS");

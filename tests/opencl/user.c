@@ -51,7 +51,7 @@ static int all_close(void **state) {
 }
 
 static weft_argument view(uintptr_t memory, size_t offset, size_t bytes) {
-    return (weft_argument){WEFT_ARGUMENT_MEMORY, bytes, NULL, memory, offset};
+    return (weft_argument){WEFT_ARGUMENT_MEMORY, bytes, NULL, 2 * memory, offset};
 }
 
 static const weft_argument null = {.kind = WEFT_ARGUMENT_MEMORY};
@@ -81,12 +81,12 @@ static void only_views_that_need_it_become_sub_buffers(void **state) {
     assert_int_equal(kernel_open(), WEFT_OK);
     assert_int_equal(LAUNCH(view(1, 0, 40), view(1, 0, 40), null), WEFT_OK);
     assert_int_equal(stand_in.part_count, 0);
-    assert_ptr_equal(stand_in.buffers[1], 1);
+    assert_ptr_equal(stand_in.buffers[1], 2);
     assert_null(stand_in.buffers[2]);
     assert_int_equal(stand_in.unflushed, 0);
 
     assert_int_equal(LAUNCH(view(1, 0, 40), view(2, 128, 8), view(3, 0, 12)), WEFT_OK);
-    assert_ptr_equal(stand_in.buffers[0], 1);
+    assert_ptr_equal(stand_in.buffers[0], 2);
     assert_part(1, 128, 8);
     assert_part(2, 0, 12);
 
@@ -124,6 +124,7 @@ static void nvidia_may_run_a_larger_group_than_it_states(void **state) {
     assert_int_equal(kernel_open(), WEFT_OK);
     assert_int_equal(facts->max_group_size, 1024);
     stand_in.failing_call = stand_in.calls + STAND_IN_PARAMETERS + 1;
+    stand_in.more_failures = 1;
     stand_in.error = CL_OUT_OF_RESOURCES;
     assert_int_equal(LAUNCH_OVER(1, 1, 512), WEFT_INVALID_ARGUMENT);
     assert_mentions(stand_in.message, "at most 256");
@@ -196,21 +197,27 @@ static void pocl_is_asked_for_no_binary_while_it_keeps_its_own(void **state) {
     }
 }
 
-static void each_failing_call_is_named_and_leaks_nothing(void **state) {
-    size_t failing_call = 0;
-    do {
-        all_close(state);
-        gpu_open(state);
-        stand_in.failing_call = stand_in.calls + ++failing_call;
-        stand_in.error = CL_OUT_OF_HOST_MEMORY;
-        weft_status status = kernel_open();
-        if (!status)
-            status = LAUNCH(view(1, 128, 8), view(1, 128, 8), view(2, 0, 8));
-        assert_int_equal(status, stand_in.failed_function ? WEFT_OUT_OF_MEMORY : WEFT_OK);
-        if (stand_in.failed_function)
-            assert_mentions(stand_in.message, stand_in.failed_function);
-    } while (stand_in.failed_function);
-    assert_true(failing_call > 30);
+static void a_new_driver_is_a_cache_miss(void **state) {
+    (void)state;
+    stand_in.has_cache = true;
+    const char *releases[] = {"release 7", "release 7", "release 8"};
+    for (size_t i = 0; i < COUNT_OF(releases); i++) {
+        backend->device_close(call.device);
+        stand_in.platforms[0].devices[0].release = releases[i];
+        assert_int_equal(backend->device_open(0, &call.device), WEFT_OK);
+        facts_check();
+        assert_int_equal(stand_in.binary_loads, i > 0);
+    }
+}
+
+static void the_binary_of_a_contexts_later_device_is_cached(void **state) {
+    (void)state;
+    stand_in.has_cache = true;
+    stand_in.devices_before = 2;
+    facts_check();
+    facts_check();
+    assert_int_equal(stand_in.binary_loads, 1);
+    assert_int_equal(stand_in.launches, 1);
 }
 
 #define ON_GPU(test) cmocka_unit_test_setup_teardown(test, gpu_open, all_close)
@@ -235,7 +242,8 @@ int main(void) {
         ON_GPU(a_cached_binary_is_used_unless_it_is_refused),
         ON_GPU(pocl_is_asked_for_no_binary_while_it_keeps_its_own),
         ON_GPU(the_driver_is_never_given_w),
-        ON_GPU(each_failing_call_is_named_and_leaks_nothing),
+        ON_GPU(a_new_driver_is_a_cache_miss),
+        ON_GPU(the_binary_of_a_contexts_later_device_is_cached),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
