@@ -1,16 +1,15 @@
 example_sources = files('../../../examples/backend/plugin.c', '../../../examples/backend/builtins.c')
-plugin_build = {
-  'name_prefix': '',
-  'include_directories': public_headers,
-  'dependencies': [threads, libm],
-  'gnu_symbol_visibility': 'hidden',
-}
-example_plugin = shared_module('example', example_sources, kwargs: plugin_build)
-planted_plugin = shared_module('planted', 'planted.c', 'planted_queue.c', 'planted_work.c',
-  link_with: static_library('example', example_sources,
-    c_args: '-Dweft_backend_entry=example_entry',
-    include_directories: public_headers,
-  ),
+example_within = '-Dweft_backend_entry=example_entry'
+planted_sources = files('planted.c', 'planted_queue.c', 'planted_work.c')
+plugin_build = {'name_prefix': '', 'dependencies': [threads, libm], 'gnu_symbol_visibility': 'hidden'}
+
+example_plugin = shared_module('example', example_sources,
+  include_directories: public_headers,
+  kwargs: plugin_build,
+)
+planted_plugin = shared_module('planted', planted_sources,
+  link_with: static_library('example', example_sources, c_args: example_within, include_directories: public_headers),
+  include_directories: public_headers,
   kwargs: plugin_build,
 )
 

@@ -31,6 +31,7 @@ static const struct subject {
     {"busy", .cases = busy_cases, .smallest = SUITE_NORMAL},
     {"buffer", .cases = buffer_cases},
     {"thread", .cases = thread_cases},
+    {"interop", .cases = interop_cases},
     {"refusal", .cases = refusal_cases},
     {"tensor", .cases = tensor_cases, .builtin = SUITE_MATMUL},
     {"half", .cases = half_cases, .builtin = SUITE_MATMUL},

@@ -91,7 +91,7 @@ uint32_t *suite_running_sums(const uint32_t *values, size_t count);
 extern const check_case device_cases[], copy_cases[], convert_cases[], add_cases[], scan_cases[],
     reduce_cases[], accuracy_cases[], matmul_cases[], gemm_cases[], queue_cases[], buffer_cases[],
     thread_cases[], refusal_cases[], large_cases[], tensor_cases[], half_cases[], split_cases[],
-    workspace_cases[], host_cases[], host_float_cases[], busy_cases[], rounding_cases[];
+    workspace_cases[], host_cases[], host_float_cases[], busy_cases[], rounding_cases[], interop_cases[];
 
 /* For the user's own kernels. Those of launch, sharing, misuse and source run once in each C language. */
 extern const check_case cl_numeric_cases[], cl_local_cases[], cl_language_cases[], cu_language_cases[],
