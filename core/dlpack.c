@@ -100,7 +100,7 @@ static weft_status measure(weft_view view, size_t *before, size_t *after) {
 /* What to wrap, and the view's offset in that: just the bytes that it spans, or a handle's from its start. */
 static weft_status locate(const weft_device *device, const dl_tensor *tensor, weft_view *view,
                           uintptr_t *native, size_t *bytes) {
-    size_t size = dtype_size(view->dtype), before = 0, after = 0;
+    size_t size = weft_dtype_size(view->dtype), before = 0, after = 0;
     TRY(measure(*view, &before, &after));
     if (after == 0)
         return WEFT_OK;
