@@ -61,4 +61,5 @@ endif
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')
+  subdir('tests/docs')
 endif

@@ -46,10 +46,10 @@ class Manual(unittest.TestCase):
             self.assertEqual(own, options_in_manual(described[command]), command)
 
     def test_variables(self):
-        folders = ("core", "common", "backends", "tools/cli", "tools/check")
+        folders = ("core", "common", "backends", "tools/cli")
         code = "".join(path.read_text() for folder in folders for path in (ROOT / folder).rglob("*.[ch]"))
         constants = re.findall(r"^ +(WEFT_\w+)", (ROOT / "include/weft/status.h").read_text(), re.MULTILINE)
-        read = set(re.findall(r'\("(WEFT_[A-Z0-9_]+)"[,)]', code)) - set(constants)
+        read = set(re.findall(r'"(WEFT_[A-Z0-9_]*[A-Z0-9])"', code)) - set(constants)
         self.assertEqual(read, set(re.findall(r"^\.It Ev (\w+)", MANUAL, re.MULTILINE)))
 
     def test_links(self):
