@@ -29,7 +29,16 @@ static os_lock lock = OS_LOCK_INIT;
 static entry *entries;
 static _Atomic(const plugin_file *) plugin_files;
 
+static const plugin_file *file_of(const weft_backend *owner) {
+    const plugin_file *file = plugin_files;
+    while (file && file->table != owner)
+        file = file->next;
+    return file;
+}
+
 weft_status cache_admit(const weft_backend *owner) {
+    if (file_of(owner))
+        return WEFT_OK;
     plugin_file *added = calloc(1, sizeof *added);
     if (!added)
         return FAIL_HOST_MEMORY(sizeof *added);
@@ -48,9 +57,7 @@ weft_status cache_admit(const weft_backend *owner) {
 /* The plugin's file stands for whatever it does to the compiler's input and output. */
 static bool make_key(const weft_backend *owner, const weft_source *from, const char *const *identity,
                      hash *out) {
-    const plugin_file *file = plugin_files;
-    while (file && file->table != owner)
-        file = file->next;
+    const plugin_file *file = file_of(owner);
     if (!file || (from && !source_of(from)->is_traced))
         return false;
     hasher key = hash_begin();

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "log.h"
 #include "os.h"
 #include "text.h"
 
@@ -40,9 +41,18 @@ static char *entry_path(const hash *key) {
     return path;
 }
 
-/* An entry is code that will run, so another user's is not trusted. */
+/* An entry is code that will run, so none is trusted that another user could have made, replaced or linked.
+ */
+static bool is_in_private_folder(char *path) {
+    char *slash = strrchr(path, '/');
+    *slash = '\0';
+    bool is_private = os_folder_is_private(path);
+    *slash = '/';
+    return is_private;
+}
+
 static bool is_sound(const os_contents *file, const hash *key) {
-    if (!file->is_own || file->bytes < sizeof(header))
+    if (!file->is_private || file->bytes < sizeof(header))
         return false;
     header wanted = make_header(key, file->data + sizeof wanted, file->bytes - sizeof wanted);
     return memcmp(file->data, &wanted, sizeof wanted) == 0;
@@ -51,7 +61,8 @@ static bool is_sound(const os_contents *file, const hash *key) {
 void *cache_folder_read(const hash *key, size_t *bytes) {
     char *path = entry_path(key);
     os_contents file = {0};
-    if (path && os_file_read(path, ENTRY_BYTES_MAX, &file) == WEFT_OK && is_sound(&file, key)) {
+    if (path && is_in_private_folder(path) && os_file_read(path, ENTRY_BYTES_MAX, &file) == WEFT_OK &&
+        is_sound(&file, key)) {
         os_file_touch(path);
         *bytes = file.bytes - sizeof(header);
         memmove(file.data, file.data + sizeof(header), *bytes + 1);
@@ -71,11 +82,19 @@ static bool is_entry_or_draft(const char *name) {
 
 void cache_folder_write(const hash *key, const void *data, size_t bytes) {
     char *path = entry_path(key);
-    header *file = path && bytes <= ENTRY_BYTES_MAX - sizeof *file ? malloc(sizeof *file + bytes) : NULL;
+    if (!path)
+        return;
+    os_folder_make_for(path);
+    bool is_private = is_in_private_folder(path);
+    if (!is_private && log_is_on()) {
+        error_set("%s is not written: its folder must be this user's, and writable by no other", path);
+        log_pending();
+    }
+    header *file =
+        is_private && bytes <= ENTRY_BYTES_MAX - sizeof *file ? malloc(sizeof *file + bytes) : NULL;
     if (file) {
         *file = make_header(key, data, bytes);
         memcpy(file + 1, data, bytes);
-        os_folder_make_for(path);
         (void)os_file_write(path, true, file, sizeof *file + bytes);
         *strrchr(path, '/') = '\0';
         os_folder_shrink(path, is_entry_or_draft, CACHE_FOLDER_BYTES_MAX,

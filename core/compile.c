@@ -5,17 +5,18 @@
 #include "source.h"
 
 /* The registry's lock is not held through a compilation. Plugins live until exit. */
-static const plugin *next_compiler(const plugin *after) {
-    registry_enter();
-    const plugin *each = after ? after->next : registry_plugins();
-    while (each && !each->table.compile)
-        each = each->next;
+static weft_status next_compiler(const plugin **each) {
+    TRY(registry_enter());
+    do
+        *each = *each ? (*each)->next : registry_plugins();
+    while (*each && !(*each)->table.compile);
     registry_leave();
-    return each;
+    return WEFT_OK;
 }
 
 static weft_status compile_source(const weft_compile_task *task, const char *output) {
-    const plugin *each = next_compiler(NULL);
+    const plugin *each = NULL;
+    TRY(next_compiler(&each));
     if (!each)
         return FAIL(WEFT_NOT_FOUND,
                     "no backend compiles for \"%.64s\"; install its plugin, or see in `weft devices` why "
@@ -24,8 +25,8 @@ static weft_status compile_source(const weft_compile_task *task, const char *out
     weft_status status = WEFT_NOT_FOUND;
     void *data = NULL;
     size_t bytes = 0;
-    for (; each && status == WEFT_NOT_FOUND; each = next_compiler(each))
-        status = each->table.compile(task, &data, &bytes);
+    while (each && (status = each->table.compile(task, &data, &bytes)) == WEFT_NOT_FOUND)
+        TRY(next_compiler(&each));
     TRY(status);
     if (output)
         status = os_file_write(output, false, data, bytes);

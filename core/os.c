@@ -50,9 +50,13 @@ const char *os_variable(const char *name) {
 }
 
 weft_status os_fail_on_path(const char *verb, const char *path) {
-    int cause = errno;
-    error_set("cannot %s %s: %s; check the path and its permissions", verb, path, strerror(cause));
-    return cause == ENOMEM ? WEFT_OUT_OF_MEMORY : WEFT_NOT_FOUND;
+    if (errno == ENOMEM)
+        return FAIL(WEFT_OUT_OF_MEMORY, "no host memory to %s %s; free some", verb, path);
+    if (errno == EMFILE || errno == ENFILE)
+        return FAIL(WEFT_OUT_OF_MEMORY, "cannot %s %s: %s; close some, or raise the limit", verb, path,
+                    strerror(errno));
+    return FAIL(WEFT_NOT_FOUND, "cannot %s %s: %s; check the path and its permissions", verb, path,
+                strerror(errno));
 }
 
 weft_status os_path_resolve(const char *path, char **out) {
@@ -66,19 +70,20 @@ static int is_library(const struct dirent *entry) {
     return entry->d_name[0] != '.' && suffix && strcmp(suffix, ".so") == 0;
 }
 
-weft_status os_folder_libraries(const char *folder, void (*visit)(const char *path)) {
+weft_status os_folder_libraries(const char *folder, weft_status (*visit)(const char *path)) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_library, versionsort);
     if (count < 0)
         return os_fail_on_path("read", folder);
+    weft_status status = WEFT_OK;
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX + NAME_MAX + 2];
         snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
-        visit(path);
+        status = status == WEFT_OK ? visit(path) : status;
         free(entries[i]);
     }
     free(entries);
-    return WEFT_OK;
+    return status;
 }
 
 /* The loader maps segments without comparing them with the file's size, and then faults on them. */
@@ -112,8 +117,16 @@ weft_status os_library_check(const char *path) {
 }
 
 weft_status os_library_open(const char *name, void **out) {
+    errno = 0;
     *out = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    return *out ? WEFT_OK : FAIL(WEFT_NOT_FOUND, "%s", dlerror());
+    if (*out)
+        return WEFT_OK;
+    /* The loader keeps its own errno, so only its calls to malloc set this one. */
+    bool is_short = errno == ENOMEM;
+    const char *cause = dlerror();
+    if (is_short || !cause)
+        return FAIL(WEFT_OUT_OF_MEMORY, "no host memory to load %s; free some", name);
+    return FAIL(WEFT_NOT_FOUND, "%s", cause);
 }
 
 void (*os_library_function(void *library, const char *name))(void) {

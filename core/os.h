@@ -49,15 +49,16 @@ const char *os_own_folder(void);
 /* The absolute path of an existing file, without links. The caller frees it. */
 weft_status os_path_resolve(const char *path, char **out);
 
-/* Visits the path of each shared library in a folder, in the order of their names. */
-weft_status os_folder_libraries(const char *folder, void (*visit)(const char *path));
+/* Visits the path of each shared library in a folder, in the order of their names, until one fails. */
+weft_status os_folder_libraries(const char *folder, weft_status (*visit)(const char *path));
 
 /* Refuses a file that would hang or crash the dynamic loader: a pipe, say, or a half-copied library. */
 weft_status os_library_check(const char *path);
 weft_status os_library_open(const char *name, void **out);
 void (*os_library_function(void *library, const char *name))(void);
 
-/* Fails with the cause that errno holds. */
+/* Fails with the cause that errno holds: WEFT_OUT_OF_MEMORY for a shortage that may pass, else
+ * WEFT_NOT_FOUND. */
 weft_status os_fail_on_path(const char *verb, const char *path);
 
 /* ---- Threads */
@@ -99,7 +100,7 @@ void os_thread_yield(void);
 typedef struct os_contents {
     char *data; /* with a NUL after it; the caller frees it */
     size_t bytes;
-    bool is_own; /* the file belongs to this process's user */
+    bool is_private; /* the file is this process's user's, and no other can write it */
 } os_contents;
 
 /* WEFT_NOT_FOUND unless it is a regular file that can be read; WEFT_INVALID_ARGUMENT past `limit` bytes. */
@@ -107,12 +108,16 @@ weft_status os_file_read(const char *path, size_t limit, os_contents *out);
 weft_status os_descriptor_read(int file, const char *name, size_t limit, os_contents *out);
 
 /* Readers see the old file or the whole new one. Its draft's name starts with the file's. */
-weft_status os_file_write(const char *path, bool is_private, const void *data, size_t bytes);
+weft_status os_file_write(const char *path, bool privately, const void *data, size_t bytes);
+/* False, with errno set, if it fails. */
 bool os_descriptor_write(int file, const void *data, size_t bytes);
 
 bool os_file_exists(const char *path); /* and is not a folder */
 void os_file_touch(const char *path);
 bool os_file_is_same(const char *path, const char *other);
+
+/* Whether the folder is this process's user's, and no other can write it. */
+bool os_folder_is_private(const char *folder);
 
 /* Makes the folders, private to the user, that a file's path lacks. A failure shows when it is written. */
 void os_folder_make_for(char *path);

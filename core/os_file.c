@@ -4,11 +4,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "os.h"
 #include "text.h"
+
+static bool is_private(const struct stat *facts) {
+    return facts->st_uid == geteuid() && !(facts->st_mode & (S_IWGRP | S_IWOTH));
+}
 
 weft_status os_descriptor_read(int file, const char *name, size_t limit, os_contents *out) {
     *out = (os_contents){0};
@@ -31,7 +36,7 @@ weft_status os_descriptor_read(int file, const char *name, size_t limit, os_cont
         }
     }
     data[done] = '\0';
-    *out = (os_contents){data, done, facts.st_uid == geteuid()};
+    *out = (os_contents){data, done, is_private(&facts)};
     return WEFT_OK;
 }
 
@@ -46,6 +51,13 @@ weft_status os_file_read(const char *path, size_t limit, os_contents *out) {
 }
 
 bool os_descriptor_write(int file, const void *data, size_t bytes) {
+    /* A write past this limit would end the process with a signal. */
+    struct rlimit limit;
+    off_t at = lseek(file, 0, SEEK_CUR);
+    if (at >= 0 && getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)at + bytes > limit.rlim_cur) {
+        errno = EFBIG;
+        return false;
+    }
     for (size_t done = 0; done < bytes;) {
         ssize_t part = TEMP_FAILURE_RETRY(write(file, (const char *)data + done, bytes - done));
         if (part < 0)
@@ -80,10 +92,10 @@ static bool is_standard_output(const struct stat *facts) {
            output.st_ino == facts->st_ino;
 }
 
-weft_status os_file_write(const char *path, bool is_private, const void *data, size_t bytes) {
+weft_status os_file_write(const char *path, bool privately, const void *data, size_t bytes) {
     struct stat facts;
-    if (is_private || lstat(path, &facts) != 0)
-        return replace(path, is_private ? 0600 : 0666, data, bytes);
+    if (privately || lstat(path, &facts) != 0)
+        return replace(path, privately ? 0600 : 0666, data, bytes);
     /* A pipe, a terminal or a link must stay what it is. */
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
         return write_and_close(open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666), data, bytes)
@@ -111,6 +123,11 @@ void os_file_touch(const char *path) {
 bool os_file_is_same(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool os_folder_is_private(const char *folder) {
+    struct stat facts;
+    return stat(folder, &facts) == 0 && S_ISDIR(facts.st_mode) && is_private(&facts);
 }
 
 void os_folder_make_for(char *path) {

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "os.h"
@@ -24,15 +23,8 @@ weft_status os_journal_open(const char *path, os_journal *out, bool *is_taken) {
 }
 
 static bool write_at_end(const os_journal *self, const char *text) {
-    size_t bytes = strlen(text);
-    /* A write past this limit would end the process with a signal. */
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && self->length + bytes > limit.rlim_cur) {
-        errno = EFBIG;
-        return false;
-    }
     return lseek(self->file, (off_t)self->length, SEEK_SET) >= 0 &&
-           os_descriptor_write(self->file, text, bytes);
+           os_descriptor_write(self->file, text, strlen(text));
 }
 
 weft_status os_journal_add(os_journal *self, const char *path, const char *text, const char *ending) {

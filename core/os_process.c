@@ -21,6 +21,7 @@ typedef struct search {
     weft_file_kind kind;
     char path[PATH_MAX];
     struct stat facts;
+    bool is_cut_short; /* by a shortage, so the file may yet exist */
 } search;
 
 static bool is_usable(search *self) {
@@ -48,7 +49,9 @@ static bool look_along(search *self, const char *folders) {
 /* The loader's index holds each library's whole path as a string. */
 static bool look_in_loader_index(search *self) {
     os_contents index;
-    if (os_file_read("/etc/ld.so.cache", OUTPUT_BYTES_MAX, &index) != WEFT_OK)
+    weft_status status = os_file_read("/etc/ld.so.cache", OUTPUT_BYTES_MAX, &index);
+    self->is_cut_short = status == WEFT_OUT_OF_MEMORY;
+    if (status != WEFT_OK)
         return false;
     bool found = false;
     const char *end = index.data + index.bytes;
@@ -77,8 +80,9 @@ weft_status os_file_find(const char *name, weft_file_kind kind, char **path, cha
     *path = *stamp = NULL;
     search found = {.name = name, .kind = kind};
     if (!name[0] || !look(&found))
-        return FAIL(WEFT_NOT_FOUND, "there is no %s that can be %s", name,
-                    kind == WEFT_FILE_PROGRAM ? "run" : "read");
+        return found.is_cut_short ? WEFT_OUT_OF_MEMORY
+                                  : FAIL(WEFT_NOT_FOUND, "there is no %s that can be %s", name,
+                                         kind == WEFT_FILE_PROGRAM ? "run" : "read");
     /* The time of the last change to the inode also tells apart files that a packager gave one date. */
     TRY(text_format(stamp, "%s %jd %jd.%09ld", found.path, (intmax_t)found.facts.st_size,
                     (intmax_t)found.facts.st_ctim.tv_sec, found.facts.st_ctim.tv_nsec));

@@ -1,5 +1,6 @@
 #include "plugin.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "cache.h"
 #include "device.h"
 #include "error.h"
+#include "fork.h"
 #include "os.h"
 #include "trace.h"
 
@@ -131,9 +133,11 @@ static weft_status read_table(const char *path, const weft_backend *theirs, weft
 weft_status plugin_load(const char *path, weft_backend *table) {
     TRY(os_library_check(path));
     void *library = NULL;
-    if (os_library_open(path, &library) != WEFT_OK)
+    weft_status status = os_library_open(path, &library);
+    if (status == WEFT_NOT_FOUND)
         return FAIL(WEFT_INVALID_ARGUMENT, "%s does not load (%s); install what it needs, or rebuild it",
                     path, error_pending());
+    TRY(status);
     typedef const weft_backend *entry_point(const weft_host *);
     entry_point *entry = (entry_point *)os_library_function(library, "weft_backend_entry");
     if (!entry)
@@ -144,27 +148,38 @@ weft_status plugin_load(const char *path, weft_backend *table) {
     return cache_admit(theirs);
 }
 
-void plugin_disable(plugin *self, weft_status status) {
-    const char *reason = strdup(error_pending());
-    self->info.reason = reason ? reason : "the host ran out of memory";
+void plugin_settle(plugin *self, weft_status status) {
+    self->may_retry &= status == WEFT_OUT_OF_MEMORY;
     self->info.status = status;
+    self->info.reason = status == WEFT_OK || self->may_retry ? NULL : strdup(error_pending());
+    if (status != WEFT_OK && !self->info.reason) {
+        snprintf(self->reason, sizeof self->reason, "%s", error_pending());
+        self->info.reason = self->reason;
+    }
     error_clear();
 }
 
-weft_device *plugin_start(plugin *self) {
-    weft_discovery discovery = {.plugin = self};
+weft_status plugin_start(plugin *self, weft_device **devices) {
+    /* Until it is settled, this is what a forked child sees. */
+    fork_block();
     self->started = true;
+    self->is_due = false;
+    self->may_retry = self->table.flags & WEFT_BACKEND_DISCOVERS_AGAIN;
+    self->info.status = WEFT_DEVICE_LOST;
+    self->info.reason =
+        "its driver was starting when this process was forked; use cpu, or fork before the first use";
+    fork_unblock();
+
+    weft_discovery discovery = {.plugin = self};
     error_clear();
     weft_status status = self->table.discover(&discovery);
-    if (status == WEFT_OK && discovery.devices)
-        return discovery.devices;
-    if (status == WEFT_OK)
+    if (status == WEFT_OK && !discovery.devices)
         status = FAIL(WEFT_NOT_FOUND, "its driver has no device");
-    plugin_disable(self, status);
-    while (discovery.devices) {
+    while (status != WEFT_OK && discovery.devices) {
         weft_device *device = discovery.devices;
         discovery.devices = device->next;
         free(device);
     }
-    return NULL;
+    *devices = discovery.devices;
+    return status;
 }

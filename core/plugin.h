@@ -4,7 +4,7 @@
 
 #include <weft/backend.h>
 
-enum { PLUGIN_NAME_MAX = 31 };
+enum { PLUGIN_NAME_MAX = 31, PLUGIN_REASON_BYTES = 512 };
 
 /* Lives until exit. */
 typedef struct plugin {
@@ -12,18 +12,21 @@ typedef struct plugin {
     weft_backend table; /* all zeros if the file did not load */
     size_t order;       /* of discovery */
     bool started;
-    bool orphaned; /* this is a forked child, and the driver belongs to the parent */
+    bool is_due;    /* discover is to be called when its devices are next needed */
+    bool may_retry; /* and again, since the last call met a shortage or never returned */
+    bool orphaned;  /* this is a forked child, and the driver belongs to the parent */
     struct plugin *next;
+    char reason[PLUGIN_REASON_BYTES]; /* where the heap's memory cannot be relied on */
 } plugin;
 
 /* Gives the plugin's table at this core's size. `path` is absolute. */
 weft_status plugin_load(const char *path, weft_backend *table);
 
-/* Starts the driver, and gives its devices as a list. On failure the plugin's info holds the reason. */
-weft_device *plugin_start(plugin *self);
+/* Starts the driver, and gives its devices as a list. plugin_settle follows, with the status. */
+weft_status plugin_start(plugin *self, weft_device **devices);
 
-/* Makes the pending error the plugin's reason for having no device. */
-void plugin_disable(plugin *self, weft_status status);
+/* Makes the pending error, if there is one, the plugin's reason for having no device. */
+void plugin_settle(plugin *self, weft_status status);
 
 /* Reads a struct that another release may have made longer or shorter. */
 void plugin_read_growing(void *to, size_t to_size, const void *from, size_t from_size);

@@ -1,17 +1,16 @@
 #include "registry.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "device.h"
-#include "error.h"
 #include "fork.h"
 #include "os.h"
-#include "trace.h"
+#include "text.h"
+#include "trace_file.h"
 
 static os_lock lock = OS_LOCK_INIT;
-static bool searched;
+static bool entered, searched;
 static plugin *plugins;
 static weft_device *devices;
 
@@ -29,6 +28,7 @@ static plugin *append(const char *path, const weft_backend *table) {
     if (table) {
         self->table = *table;
         self->info.name = table->name;
+        self->is_due = true;
     } else {
         const char *slash = strrchr(path, '/'), *file = slash && slash[1] ? slash + 1 : path;
         self->info.name = memcpy((char *)(self + 1) + path_bytes, file, strcspn(file + 1, ".") + 1);
@@ -62,54 +62,77 @@ static weft_status add(const char *path) {
     return status;
 }
 
-/* A search has no caller to fail to, so what goes wrong is listed as a backend with that reason. */
-static void record(const char *path, weft_status status) {
-    plugin *failed = status == WEFT_OK ? NULL : append(path, NULL);
-    if (failed)
-        plugin_disable(failed, status);
+static bool has_failed(const char *path) {
+    const plugin *each = plugins;
+    while (each && (is_loaded(each) || strcmp(each->info.path, path) != 0))
+        each = each->next;
+    return each;
 }
 
-static void add_found(const char *path) {
-    record(path, add(path));
+/* What goes wrong is listed as a backend with that reason. A shortage ends the search instead, since a later
+ * plugin of the same name would take this one's place for good. */
+static weft_status record(const char *path, weft_status status) {
+    if (status == WEFT_OK || status == WEFT_OUT_OF_MEMORY || has_failed(path))
+        return status == WEFT_OUT_OF_MEMORY ? status : WEFT_OK;
+    plugin *failed = append(path, NULL);
+    if (!failed)
+        return FAIL_HOST_MEMORY(sizeof *failed);
+    plugin_settle(failed, status);
+    return WEFT_OK;
 }
 
-static void search_folder(const char *start, size_t length, const char *suffix) {
-    char *folder = NULL;
+static weft_status add_found(const char *path) {
+    return record(path, add(path));
+}
+
+static weft_status search_folder(const char *start, size_t length, const char *suffix) {
     /* An empty name must not come to mean the current directory. */
-    if (length == 0 || asprintf(&folder, "%.*s%s", (int)length, start, suffix) < 0)
-        return;
-    record(folder, os_folder_libraries(folder, add_found));
+    if (length == 0)
+        return WEFT_OK;
+    char *folder = NULL;
+    TRY(text_format(&folder, "%.*s%s", (int)length, start, suffix));
+    weft_status status = record(folder, os_folder_libraries(folder, add_found));
     free(folder);
+    return status;
 }
 
 /* The user's folders come first, so that a plugin there replaces a shipped one of the same name. */
-static void search(void) {
+static weft_status search(void) {
     const char *rest = os_variable("WEFT_BACKEND_PATH");
     while (rest && *rest) {
         size_t length = strcspn(rest, ":");
-        search_folder(rest, length, "");
+        TRY(search_folder(rest, length, ""));
         rest += length + (rest[length] == ':');
     }
-    search_folder(os_own_folder(), strlen(os_own_folder()), "/weft-backends");
+    return search_folder(os_own_folder(), strlen(os_own_folder()), "/weft-backends");
 }
 
-void registry_enter(void) {
+weft_status registry_enter(void) {
     os_lock_take(&lock);
     if (!searched) {
-        searched = true;
-        fork_watch();
-        os_on_fork(NULL, NULL, trace_reset_after_fork);
-        trace_file_is_on();
-        search();
+        fork_block();
+        entered = true;
+        trace_file_is_on(); /* so that a program that does nothing leaves an empty trace */
+        weft_status status = search();
+        searched = status == WEFT_OK;
+        fork_unblock();
+        if (status != WEFT_OK) {
+            registry_leave();
+            return status;
+        }
     }
+    for (plugin *each = plugins; each; each = each->next)
+        each->is_due |= each->may_retry && !each->orphaned;
+    return WEFT_OK;
 }
 
 void registry_leave(void) {
     os_lock_drop(&lock);
 }
 
-void registry_reset_after_fork(void) {
+bool registry_reset_after_fork(void) {
     os_lock_reset(&lock);
+    return entered;
 }
 
 plugin *registry_plugins(void) {
@@ -129,9 +152,13 @@ static bool precedes(uint32_t rank, const plugin *owner, uint32_t ordinal, const
 }
 
 void registry_start(plugin *self) {
-    if (self->started || !is_loaded(self))
+    if (!self->is_due)
         return;
-    for (weft_device *device = plugin_start(self), *rest = NULL; device; device = rest) {
+    weft_device *device = NULL;
+    weft_status status = plugin_start(self, &device);
+    fork_block();
+    plugin_settle(self, status);
+    for (weft_device *rest = NULL; device; device = rest) {
         rest = device->next;
         weft_device **at = &devices;
         while (*at && !precedes(device->offer.rank, self, device->offer.ordinal, *at))
@@ -139,12 +166,13 @@ void registry_start(plugin *self) {
         device->next = *at;
         *at = device;
     }
+    fork_unblock();
 }
 
 bool registry_start_rival(const weft_device *best) {
     plugin *rival = NULL;
     for (plugin *each = plugins; each; each = each->next)
-        if (is_loaded(each) && !each->started && (!rival || each->table.best_rank > rival->table.best_rank))
+        if (each->is_due && (!rival || each->table.best_rank > rival->table.best_rank))
             rival = each;
     if (!rival || (best && !precedes(rival->table.best_rank, rival, 0, best)))
         return false;
@@ -152,17 +180,24 @@ bool registry_start_rival(const weft_device *best) {
     return true;
 }
 
-weft_status weft_backend_load(const char *path) {
+static weft_status load(const char *path) {
     if (!path)
-        return error_publish("backend_load", FAIL_NULL("path"));
-    registry_enter();
+        return FAIL_NULL("path");
+    TRY(registry_enter());
+    fork_block();
     weft_status status = add(path);
+    fork_unblock();
     registry_leave();
-    return error_publish("backend_load", status);
+    return status;
+}
+
+weft_status weft_backend_load(const char *path) {
+    return error_publish("backend_load", load(path));
 }
 
 const weft_backend_info *weft_backend_at(size_t index) {
-    registry_enter();
+    if (error_publish("backend_at", registry_enter()) != WEFT_OK)
+        return NULL;
     plugin *found = plugins;
     while (found && found->order != index)
         found = found->next;
@@ -173,7 +208,8 @@ const weft_backend_info *weft_backend_at(size_t index) {
 }
 
 const weft_device_info *weft_device_at(size_t index) {
-    registry_enter();
+    if (error_publish("device_at", registry_enter()) != WEFT_OK)
+        return NULL;
     for (plugin *each = plugins; each; each = each->next)
         registry_start(each);
     const weft_device *found = devices;

@@ -111,13 +111,16 @@ static void list_lacks(const selector *wanted, const weft_device *device) {
         error_append(" (%s)", device->info.advice);
 }
 
-/* Says what each backend in question has instead, or why it has nothing. */
-static void explain(const selector *wanted) {
+/* Says what each backend in question has instead, or why it has nothing. Gives the status to fail with. */
+static weft_status explain(const selector *wanted) {
+    weft_status status = WEFT_NOT_FOUND;
     bool known = false;
     for (const plugin *each = registry_plugins(); each; each = each->next) {
         if (!concerns(wanted, each))
             continue;
         known = true;
+        if (each->info.status == WEFT_OUT_OF_MEMORY || each->info.status == WEFT_DEVICE_LOST)
+            status = each->info.status;
         if (each->info.reason)
             error_append("; %s: %s", each->info.name, each->info.reason);
         for (const weft_device *device = registry_devices(); device; device = device->next) {
@@ -136,6 +139,7 @@ static void explain(const selector *wanted) {
             error_append(" %s", each->info.name);
     }
     error_append("; `weft devices` lists every device");
+    return status;
 }
 
 static void log_device(const selector *wanted, const weft_device *device, const weft_device *chosen) {
@@ -182,7 +186,8 @@ static void log_choice(const selector *wanted, const char *origin, const char *t
 }
 
 static weft_status choose(const selector *wanted, const char *origin, const char *text, weft_device **out) {
-    registry_enter();
+    TRY(registry_enter());
+    weft_status status = WEFT_OK;
     *out = search(wanted);
     if (log_is_on())
         log_choice(wanted, origin, text, *out);
@@ -191,10 +196,10 @@ static weft_status choose(const selector *wanted, const char *origin, const char
             error_set("no device matches %s\"%.*s\"", origin, SELECTOR_MAX, text + strspn(text, TEXT_SPACES));
         else
             error_set("no device will do");
-        explain(wanted);
+        status = explain(wanted);
     }
     registry_leave();
-    return *out ? WEFT_OK : WEFT_NOT_FOUND;
+    return status;
 }
 
 weft_status selector_choose(const char *text, uint32_t needs, weft_device **out) {

@@ -110,7 +110,8 @@ weft_status source_from_text(weft_language language, const char *name, const cha
     if (strnlen(text, SOURCE_BYTES_MAX + 1) > SOURCE_BYTES_MAX)
         return FAIL(WEFT_INVALID_ARGUMENT, "the source is over the limit of %d MiB; make it smaller",
                     SOURCE_BYTES_MAX >> 20);
-    return create(language, name, ".", text, option_list, out);
+    /* Whoever starts a privileged process chooses its working directory, and could plant a header there. */
+    return create(language, name, os_is_privileged() ? "/" : ".", text, option_list, out);
 }
 
 static weft_status language_of(const char *path, weft_language *out) {
