@@ -18,6 +18,7 @@ static _Atomic(void *) followed[FOLLOWED_MAX];
 static uintptr_t loader_start, loader_bytes;
 
 static _Thread_local struct {
+    void (*interrupt)(void);
     size_t countdown;
     bool lasts, has_refused, follows;
 } mine;
@@ -35,6 +36,10 @@ void allocations_refuse(size_t nth, bool lasts) {
 bool allocations_resume(void) {
     mine.countdown = 0;
     return mine.has_refused;
+}
+
+void allocations_interrupt(void (*function)(void)) {
+    mine.interrupt = function;
 }
 
 static int find_loader(struct dl_phdr_info *library, size_t size, void *unused) {
@@ -55,6 +60,8 @@ size_t allocations_alive(void) {
 
 EARLY static bool is_refused(void) {
     count++;
+    if (mine.interrupt)
+        mine.interrupt();
     if (mine.countdown == 0 || --mine.countdown > 0)
         return false;
     mine.countdown = mine.lasts;
@@ -66,13 +73,13 @@ EARLY static bool is_refused(void) {
 EARLY static void *follow(void *block, const void *caller) {
     if (!block || !mine.follows || (uintptr_t)caller - loader_start < loader_bytes)
         return block;
-    size_t at = used;
-    while (at > 0 && !followed[at - 1])
-        at--;
+    size_t at = 0;
+    while (at < used && followed[at])
+        at++;
     if (at == FOLLOWED_MAX)
         abort();
     followed[at] = block;
-    used = at + 1;
+    used += at == used;
     alive++;
     return block;
 }

@@ -16,6 +16,9 @@ void allocations_refuse(size_t nth, bool lasts);
 /* Ends that, and gives whether any request was refused. */
 bool allocations_resume(void);
 
+/* Has the calling thread call `function` before each of its requests, until it passes NULL. */
+void allocations_interrupt(void (*function)(void));
+
 /* How many of the blocks that this thread has taken since its first call of this are not yet freed. The
  * dynamic loader's do not count: it keeps some for the stacks of threads that have ended. */
 size_t allocations_alive(void);

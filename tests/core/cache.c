@@ -3,16 +3,19 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define MIB ((off_t)1 << 20)
+#define OTHER_USER 65534
 
 static const char *text = "kernel";
 
@@ -129,7 +132,6 @@ static void without_a_usable_folder_builds_go_on(void) {
     setenv("WEFT_CACHE_DIR", "full", 1);
     struct rlimit before;
     CHECK(getrlimit(RLIMIT_FSIZE, &before) == 0);
-    signal(SIGXFSZ, SIG_IGN);
     CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, before.rlim_max}) == 0);
     bool first = compiles(), second = compiles();
     CHECK(setrlimit(RLIMIT_FSIZE, &before) == 0 && first && second);
@@ -141,6 +143,53 @@ static void without_a_usable_folder_builds_go_on(void) {
     CHECK(compiles() && compiles());
     recorder_open();
     CHECK(recorder_build(text, NULL) && !recorder_build(text, NULL));
+}
+
+static void what_others_can_write_is_not_trusted(void) {
+    recorder_prepare();
+    char entry[256];
+    CHECK(compiles() && find("cache/*", entry) == 1);
+    static const mode_t others[] = {S_IWGRP, S_IWOTH};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        CHECK(chmod(entry, S_IRUSR | others[i]) == 0 && compiles() && !compiles());
+        CHECK(chmod("cache", S_IRWXU | S_ISVTX | others[i]) == 0 && compiles());
+        CHECK(unlink(entry) == 0 && compiles() && access(entry, F_OK) != 0);
+        CHECK(chmod("cache", 0755) == 0 && compiles() && !compiles());
+    }
+}
+
+static void what_another_user_owns_is_not_trusted(void) {
+    recorder_prepare();
+    char entry[256];
+    CHECK(compiles() && find("cache/*", entry) == 1);
+    if (geteuid() != 0 || chown(entry, OTHER_USER, OTHER_USER) != 0)
+        check_skip("only root can give a file away");
+    CHECK(compiles() && !compiles());
+    CHECK(chown("cache", OTHER_USER, OTHER_USER) == 0 && compiles());
+    CHECK(unlink(entry) == 0 && compiles() && access(entry, F_OK) != 0);
+}
+
+static void new_folders_are_private_whatever_the_umask(void) {
+    recorder_prepare();
+    char entry[256];
+    umask(0);
+    setenv("WEFT_CACHE_DIR", "outer/inner", 1);
+    CHECK(compiles() && find("outer/inner/*", entry) == 1);
+    CHECK_EQUAL((facts_of("outer").st_mode | facts_of("outer/inner").st_mode | facts_of(entry).st_mode) & 077,
+                0);
+}
+
+static void a_read_only_folder_serves_what_it_has(void) {
+    recorder_prepare();
+    char entry[256];
+    CHECK(compiles() && chmod("cache", S_IRUSR | S_IXUSR) == 0);
+    /* Without its capabilities, root is bound by modes too. */
+    struct __user_cap_header_struct process = {.version = _LINUX_CAPABILITY_VERSION_3};
+    CHECK(syscall(SYS_capset, &process, (struct __user_cap_data_struct[2]){{0}}) == 0);
+    CHECK(!compiles());
+    text = "other";
+    CHECK(compiles() && compiles() && find("cache/*", entry) == 1);
+    CHECK(chmod("cache", S_IRWXU) == 0);
 }
 
 static void many_processes_build_one_kernel_and_one_is_killed(void) {
@@ -213,6 +262,10 @@ const check_case cache_cases[] = {
     CASE(a_plugin_that_outlives_its_file_keeps_to_its_own_entries),
     CASE(the_folder_follows_the_variables),
     CASE(without_a_usable_folder_builds_go_on),
+    CASE(what_others_can_write_is_not_trusted),
+    CASE(what_another_user_owns_is_not_trusted),
+    CASE(new_folders_are_private_whatever_the_umask),
+    CASE(a_read_only_folder_serves_what_it_has),
     CASE(many_processes_build_one_kernel_and_one_is_killed),
     CASE(the_least_recently_used_entries_go_past_256_mib),
     CASE(memory_keeps_only_the_latest_32_mib),

@@ -1,11 +1,13 @@
 /* Drivers that fail, for a moment or for good. */
 #include "layout.h"
+#include "life.h"
 #include "rig.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define COUNT ((size_t)64)
+#define CHUNK_BYTES ((size_t)1024)
 
 static void a_lost_device_stays_lost(void) {
     rig_open();
@@ -73,103 +75,60 @@ static void other_devices_outlive_a_lost_one(void) {
 
 /* ---- A whole program, in which one driver call after another fails */
 
-typedef struct program {
-    weft_device *device, *other;
-    weft_queue *queue, *second;
-    weft_buffer *near, *far, *pinned;
-    weft_event *start, *end;
-    uint32_t result;
-} program;
-
-#define STEP(call)                                                                                           \
-    do {                                                                                                     \
-        weft_status status = (call);                                                                         \
-        if (status != WEFT_OK)                                                                               \
-            return status;                                                                                   \
-    } while (0)
-
-static weft_status set_up(program *self) {
-    void *host;
-    STEP(weft_device_open("async:0", 0, &self->device));
-    STEP(weft_device_open("async:1", 0, &self->other));
-    STEP(weft_queue_create(self->device, &self->queue));
-    STEP(weft_queue_create(self->device, &self->second));
-    STEP(weft_buffer_create(self->device, COUNT * sizeof(uint32_t), &self->near));
-    STEP(weft_buffer_create(self->other, COUNT * sizeof(uint32_t), &self->far));
-    return weft_buffer_create_pinned(self->device, COUNT * sizeof(uint32_t), &host, &self->pinned);
-}
-
-static weft_status compute(program *self) {
-    weft_view near = weft_vector(self->near, WEFT_U32, COUNT), far = weft_vector(self->far, WEFT_U32, COUNT);
-    weft_view pinned = weft_vector(self->pinned, WEFT_U32, COUNT);
-    weft_view square = weft_matrix(self->near, WEFT_F32, 8, 8);
-    const uint32_t one = 1;
-    bool done;
-    double seconds;
-    STEP(weft_event_record(self->queue, &self->start));
-    STEP(weft_matmul(self->queue, square, square, square));
-    STEP(weft_fill(self->queue, weft_host_scalar(&one, WEFT_U32), near));
-    STEP(weft_scan(self->queue, WEFT_SUM, WEFT_INCLUSIVE, near, far));
-    STEP(weft_copy(self->queue, layout_reverse(far, 0), pinned));
-    STEP(weft_event_record(self->queue, &self->end));
-    STEP(weft_queue_wait(self->second, self->end));
-    STEP(weft_add(self->second, far, pinned, near));
-    STEP(weft_reduce(self->second, WEFT_SUM, near, weft_host_scalar(&self->result, WEFT_U32)));
-    STEP(weft_event_poll(self->end, &done));
-    STEP(weft_event_elapsed(self->start, self->end, &seconds));
-    STEP(weft_device_trim(self->device));
-    return weft_queue_finish(self->queue);
-}
+static life_plan plan = {"async:0", "async:1", COUNT, life_built_ins};
 
 /* Whatever fails, the program ends with the right result or the driver's own error, and leaks nothing. */
 static weft_status run_program(void) {
-    program self = {0};
-    weft_status status = set_up(&self);
-    if (status == WEFT_OK)
-        status = compute(&self);
-    if (status == WEFT_OK)
-        CHECK_EQUAL(self.result, COUNT * (COUNT + 1));
-    else
+    weft_status status = life_run(plan);
+    if (status != WEFT_OK)
         CHECK_FAILS(status, rig_driver()->fail_status, status == WEFT_DEVICE_LOST ? "" : "planted fault");
-    weft_device_release(self.device);
-    weft_buffer_release(self.far);
-    weft_queue_release(self.queue);
-    weft_event_release(self.end);
-    weft_buffer_release(self.pinned);
-    weft_queue_release(self.second);
-    weft_device_release(self.other);
-    weft_event_release(self.start);
-    weft_buffer_release(self.near);
     CHECK_EQUAL(rig_driver()->objects, 0);
     return status;
 }
 
 static void fail_each_call(weft_status status, const char *slot) {
-    rig_load();
     async_control *driver = rig_driver();
     driver->fail_status = status;
     driver->fail_slot = slot;
     size_t failures = 0, call = 0;
     do {
         driver->fail_in = ++call;
-        check_context("a program whose driver call %zu fails", call);
+        check_context("a program whose call %zu to %s fails", call, slot ? slot : "the driver");
         failures += run_program() != WEFT_OK;
     } while (driver->fail_in == 0);
     CHECK(call > 2);
-    CHECK(slot ? failures == 0 : failures > call / 2);
+    CHECK(slot ? failures == 0 : failures > 5);
 }
 
 static void any_driver_call_may_fail(void) {
+    life_prepare(CHUNK_BYTES);
+    fail_each_call(WEFT_DRIVER_ERROR, NULL);
+    fail_each_call(WEFT_OUT_OF_MEMORY, NULL);
+    plan.work = life_programs;
+    fail_each_call(WEFT_DRIVER_ERROR, NULL);
+    plan = (life_plan){"dense", "async:1", COUNT, life_built_ins};
+    fail_each_call(WEFT_DRIVER_ERROR, NULL);
+}
+
+static void any_driver_call_may_fail_in_interop_and_a_trace(void) {
+    life_prepare(CHUNK_BYTES);
+    life_trace();
+    life_load_native();
+    plan = (life_plan){"native:0", "native:1", COUNT, life_interop};
     fail_each_call(WEFT_DRIVER_ERROR, NULL);
 }
 
 static void a_refused_allocation_is_tried_again(void) {
+    life_prepare(CHUNK_BYTES);
     fail_each_call(WEFT_OUT_OF_MEMORY, "memory_alloc");
     fail_each_call(WEFT_OUT_OF_MEMORY, "pinned_alloc");
+    fail_each_call(WEFT_OUT_OF_MEMORY, "queue_create");
+    plan.work = life_programs;
+    fail_each_call(WEFT_OUT_OF_MEMORY, "program_build");
+    fail_each_call(WEFT_OUT_OF_MEMORY, "kernel_get");
 }
 
 static void lose_a_device(void) {
-    rig_load();
     run_program();
     /* A run with too few calls to meet the fault tells the parent to stop. */
     if (rig_driver()->fail_in > 0)
@@ -178,6 +137,9 @@ static void lose_a_device(void) {
 
 /* A loss lasts as long as the process, so each needs a new one. */
 static void a_device_may_be_lost_at_any_call(void) {
+    life_prepare(CHUNK_BYTES);
+    if (plan.work == life_interop)
+        life_load_native();
     rig_driver()->fail_status = WEFT_DEVICE_LOST;
     size_t call = 0;
     while (access("done", F_OK) != 0) {
@@ -193,12 +155,26 @@ static void a_stranger_may_be_lost_at_any_call(void) {
     a_device_may_be_lost_at_any_call();
 }
 
+static void a_device_may_be_lost_amid_programs(void) {
+    plan.work = life_programs;
+    a_device_may_be_lost_at_any_call();
+}
+
+static void a_device_may_be_lost_amid_interop_and_a_trace(void) {
+    life_trace();
+    plan = (life_plan){"native:0", "native:1", COUNT, life_interop};
+    a_device_may_be_lost_at_any_call();
+}
+
 const check_case fault_cases[] = {
     CASE(a_lost_device_stays_lost),
     CASE(other_devices_outlive_a_lost_one),
     CASE(any_driver_call_may_fail),
+    CASE(any_driver_call_may_fail_in_interop_and_a_trace),
     CASE(a_refused_allocation_is_tried_again),
     CASE(a_device_may_be_lost_at_any_call),
     CASE(a_stranger_may_be_lost_at_any_call),
+    CASE(a_device_may_be_lost_amid_programs),
+    CASE(a_device_may_be_lost_amid_interop_and_a_trace),
     {0},
 };

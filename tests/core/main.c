@@ -1,4 +1,4 @@
-/* usage: weft-core-tests [TEXT], to run the cases whose SUBJECT/NAME contains the text. */
+/* usage: PROGRAM [TEXT], to run the cases whose SUBJECT/NAME contains the text. */
 #include "random.h"
 #include "scenario.h"
 
@@ -10,22 +10,6 @@
 #include <unistd.h>
 
 #define MAX_CASES 256
-
-static const struct {
-    const char *name;
-    const check_case *cases;
-} subjects[] = {
-    {"view", view_cases},         {"overlap", overlap_cases},
-    {"blocking", blocking_cases}, {"pool", pool_cases},
-    {"fault", fault_cases},       {"process", process_cases},
-    {"selector", selector_cases}, {"discovery", discovery_cases},
-    {"plugin", plugin_cases},     {"reuse", reuse_cases},
-    {"error", error_cases},       {"widen", widen_cases},
-    {"source", source_cases},     {"cache", cache_cases},
-    {"launch", launch_cases},     {"expression", expression_cases},
-    {"fuzz", fuzz_cases},         {"staging", staging_cases},
-    {"cores", cores_cases},
-};
 
 static char folder[PATH_MAX];
 static const check_case *current;
@@ -62,10 +46,10 @@ int main(int argc, char **argv) {
     static check_case cases[MAX_CASES];
     const char *wanted = argc > 1 ? argv[1] : "";
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-        for (const check_case *each = subjects[i].cases; each->name; each++) {
+    for (const scenario_subject *subject = subjects; subject->name; subject++) {
+        for (const check_case *each = subject->cases; each->name; each++) {
             CHECK(count < MAX_CASES);
-            snprintf(names[count], sizeof names[count], "%s/%s", subjects[i].name, each->name);
+            snprintf(names[count], sizeof names[count], "%s/%s", subject->name, each->name);
             cases[count] = (check_case){names[count], each->run};
             count += strstr(names[count], wanted) != NULL;
         }
@@ -73,5 +57,6 @@ int main(int argc, char **argv) {
     CHECK_THAT(count > 0, "no case matches '%s'", wanted);
     unsetenv("WEFT_DEVICE");
     unsetenv("WEFT_BACKEND_PATH");
+    unsetenv("WEFT_TRACE");
     return check_run(cases, count, run_case, remove_folder);
 }

@@ -8,22 +8,63 @@ libweft_alone = shared_library('weft-alone',
 )
 
 # For any test that makes the host's memory run out.
-test_sweep = declare_dependency(sources: files('allocations.c', 'sweep.c'))
+test_sweep = declare_dependency(sources: files('allocations.c', 'sweep.c'), dependencies: libdl)
 
-core_tests = executable('weft-core-tests',
-  'main.c', 'recorder.c', 'rig.c', 'scenario.c', 'threads.c',
-  'cache.c', 'expression.c', 'fuzz.c', 'launch.c', 'source.c',
-  'blocking.c', 'cores.c', 'discovery.c', 'error.c', 'fault.c', 'overlap.c', 'plugin.c', 'pool.c',
-  'process.c', 'reuse.c', 'selector.c', 'staging.c', 'view.c', 'widen.c',
-  link_with: libweft_alone,
-  c_args: [
+native_layer = shared_module('native', '../interop/native.c',
+  name_prefix: '',
+  c_args: '-DASYNC_PATH="@0@"'.format(test_plugin_folder / 'async.so'),
+  dependencies: [test_headers, threads, libdl],
+  gnu_symbol_visibility: 'hidden',
+)
+
+core_test_build = {
+  'link_with': libweft_alone,
+  'c_args': [
     '-DPLUGIN_FOLDER="@0@"'.format(test_plugin_folder),
+    '-DSHIPPED_FOLDER="@0@"'.format(meson.project_build_root() / 'backends'),
+    '-DNATIVE_PLUGIN="@0@"'.format(native_layer.full_path()),
     '-DLIBRARY_PATH="@0@"'.format(libweft.full_path()),
     '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
   ],
-  dependencies: [test_checks, test_sweep, libdl],
+}
+core_rig = static_library('core-rig', 'life.c', 'main.c', 'recorder.c', 'rig.c', 'scenario.c',
+  dependencies: test_headers,
+  kwargs: core_test_build,
 )
-test('core', core_tests, depends: [libweft, test_plugins], suite: 'core', timeout: 600)
+core_test_run = {'depends': [libweft, native_layer, plugin_targets, test_plugins], 'timeout': 600}
+
+core_tests = executable('weft-core-tests',
+  'subjects.c', 'threads.c',
+  'cache.c', 'expression.c', 'fuzz.c', 'launch.c', 'source.c',
+  'blocking.c', 'cores.c', 'discovery.c', 'error.c', 'overlap.c', 'plugin.c', 'pool.c',
+  'process.c', 'reuse.c', 'selector.c', 'staging.c', 'view.c', 'widen.c',
+  'fault.c', 'forks.c', 'shortage.c', 'soak.c',
+  link_whole: core_rig,
+  dependencies: [test_checks, test_sweep],
+  kwargs: core_test_build,
+)
+test('core', core_tests, suite: 'core', kwargs: core_test_run)
+
+# On its own, so that a build with -Db_sanitize=thread has little to compile.
+test('threads',
+  executable('weft-thread-tests', 'crowd.c',
+    link_whole: core_rig,
+    dependencies: [test_checks, libdl],
+    kwargs: core_test_build,
+  ),
+  suite: 'threads',
+  kwargs: core_test_run,
+)
+
+privilege_tests = executable('weft-privilege-tests', 'privileged.c',
+  link_whole: core_rig,
+  dependencies: [test_checks, libdl],
+  build_rpath: meson.current_build_dir(), # the loader ignores $ORIGIN in a set-id program
+  kwargs: core_test_build,
+)
+foreach name : ['variables', 'privileged']
+  test(name, privilege_tests, args: name + '/', suite: 'core', kwargs: core_test_run)
+endforeach
 
 # The whole suite on the test plugins checks staging, packing and the pool with no GPU. The tiny runs
 # add the other kinds of device that a buffer can belong to.

@@ -22,10 +22,12 @@ const char *scenario_choice(const char *selector, uint32_t needs);
 /* The first backend of that name, or NULL. Starts every driver up to it. */
 const weft_backend_info *scenario_backend(const char *name);
 
-/* Each list ends with a case that has no name. */
-extern const check_case view_cases[], widen_cases[], overlap_cases[], blocking_cases[], pool_cases[],
-    reuse_cases[], fault_cases[], process_cases[], selector_cases[], discovery_cases[], plugin_cases[],
-    error_cases[], source_cases[], cache_cases[], launch_cases[], expression_cases[], fuzz_cases[],
-    staging_cases[], cores_cases[];
+typedef struct scenario_subject {
+    const char *name;
+    const check_case *cases;
+} scenario_subject;
+
+/* The program's own. This list and each list of cases end with a member that has no name. */
+extern const scenario_subject subjects[];
 
 #endif

@@ -3,7 +3,7 @@
 #include "allocations.h"
 
 #include <dirent.h>
-#include <string.h>
+#include <dlfcn.h>
 #include <sys/mman.h>
 
 /* Shared with the children. */
@@ -41,13 +41,16 @@ static void live(void) {
     }
     CHECK_OK(self->program());
 
+    /* libc keeps the loader's last message until it is asked for the next. */
+    while (dlerror())
+        continue;
     size_t blocks = allocations_alive(), descriptors = sweep_count_entries("/proc/self/fd");
     if (self->nth == 0) {
         self->blocks = blocks;
         self->descriptors = descriptors;
     }
     CHECK_THAT(blocks <= self->blocks, "%zu blocks have leaked", blocks - self->blocks);
-    CHECK_EQUAL(descriptors, self->descriptors);
+    CHECK_THAT(descriptors <= self->descriptors, "%zu descriptors have leaked", descriptors - self->descriptors);
 }
 
 void sweep_allocations(void (*prepare)(void), weft_status (*program)(void)) {

@@ -1,6 +1,6 @@
 #include "async.h"
 
-#include "stream.h"
+#include "slots.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -22,6 +22,7 @@ async_control async = {.memory_bytes = MEMORY_BYTES, .hold = stream_hold, .relea
 
 static weft_backend_device devices[2];
 static pid_t started_in;
+static bool has_offered;
 
 static void check_device(const weft_backend_device *device) {
     GUARANTEED(getpid() == started_in);
@@ -41,22 +42,18 @@ static weft_status fault(weft_backend_device *device, const char *slot) {
     return driver_host->fail(async.fail_status, "planted fault in %s", slot);
 }
 
-/* Starts each slot that can fail. */
-#define ENTER(device, slot)                                                                                  \
-    do {                                                                                                     \
-        check_device(device);                                                                                \
-        weft_status planted = fault(device, slot);                                                           \
-        if (planted != WEFT_OK)                                                                              \
-            return planted;                                                                                  \
-    } while (0)
+weft_status async_enter(weft_backend_device *device, const char *slot) {
+    check_device(device);
+    return fault(device, slot);
+}
 
-static void count_made(weft_backend_device *device, size_t bytes) {
+void async_count_made(weft_backend_device *device, size_t bytes) {
     device->objects++;
     async.objects++;
     async.bytes += bytes;
 }
 
-static void count_gone(weft_backend_device *device, size_t bytes) {
+void async_count_gone(weft_backend_device *device, size_t bytes) {
     check_device(device);
     device->objects--;
     async.objects--;
@@ -64,8 +61,9 @@ static void count_gone(weft_backend_device *device, size_t bytes) {
 }
 
 static weft_status discover(weft_discovery *discovery) {
-    GUARANTEED(started_in == 0);
+    GUARANTEED(!has_offered && (started_in == 0 || started_in == getpid()));
     started_in = getpid();
+    async.starts++;
     weft_status status = WEFT_OK;
     for (uint32_t i = 0; i < 2 && status == WEFT_OK; i++) {
         weft_offer *offer = &devices[i].offer;
@@ -78,8 +76,14 @@ static weft_status discover(weft_discovery *discovery) {
                            WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT;
         if (async.memory_bytes)
             offer->memory_bytes = offer->max_buffer_bytes = async.memory_bytes;
+        if (async.has_programs) {
+            offer->features |= WEFT_FEATURE_OPENCL_C;
+            offer->max_group_size = 4;
+            offer->local_memory_bytes = 1024;
+        }
         status = driver_host->offer(discovery, offer);
     }
+    has_offered = status == WEFT_OK;
     return status;
 }
 
@@ -112,12 +116,12 @@ static weft_status memory_alloc(weft_backend_device *device, size_t bytes, weft_
     device->bytes += bytes;
     async.device_bytes_taken += bytes;
     async.allocations++;
-    count_made(device, bytes);
+    async_count_made(device, bytes);
     return WEFT_OK;
 }
 
 static void memory_free(weft_backend_device *device, weft_memory memory, size_t bytes) {
-    count_gone(device, bytes);
+    async_count_gone(device, bytes);
     allocation *freed = store_find(device->offer.ordinal, memory);
     GUARANTEED(!freed->is_pinned && bytes == freed->bytes);
     device->bytes -= bytes;
@@ -133,14 +137,14 @@ static weft_status pinned_alloc(weft_backend_device *device, size_t bytes, void 
     *handle = store_handle(added);
     async.pinned_bytes_taken += bytes;
     async.allocations++;
-    count_made(device, bytes);
+    async_count_made(device, bytes);
     return WEFT_OK;
 }
 
 static void pinned_free(weft_backend_device *device, void *host, uintptr_t handle) {
     allocation *freed = store_find(device->offer.ordinal, handle);
     GUARANTEED(freed->is_pinned && host == freed->data);
-    count_gone(device, freed->bytes);
+    async_count_gone(device, freed->bytes);
     store_remove(freed);
 }
 
@@ -149,13 +153,13 @@ static weft_status queue_create(weft_backend_device *device, weft_backend_queue 
     *out = stream_create(device);
     if (!*out)
         return driver_host->fail(WEFT_OUT_OF_MEMORY, "no memory for a queue's thread");
-    count_made(device, 0);
+    async_count_made(device, 0);
     return WEFT_OK;
 }
 
 static void queue_destroy(weft_backend_device *device, weft_backend_queue *queue) {
     GUARANTEED(stream_device(queue) == device);
-    count_gone(device, 0);
+    async_count_gone(device, 0);
     stream_destroy(queue);
 }
 
@@ -196,7 +200,7 @@ static weft_status event_record(weft_backend_device *device, weft_backend_queue 
     ENTER(device, __func__);
     GUARANTEED(stream_device(queue) == device);
     *out = mark_record(queue, flags & WEFT_EVENT_TIMED);
-    count_made(device, 0);
+    async_count_made(device, 0);
     return WEFT_OK;
 }
 
@@ -216,7 +220,7 @@ static weft_status event_poll(weft_backend_device *device, weft_backend_event *e
 
 static void event_destroy(weft_backend_device *device, weft_backend_event *event) {
     GUARANTEED(event->device == device);
-    count_gone(device, 0);
+    async_count_gone(device, 0);
     mark_release(event);
 }
 
@@ -251,8 +255,11 @@ const weft_backend *weft_backend_entry(const weft_host *host) {
         .pinned_free = pinned_free,
     };
     driver_host = host;
-    table.flags = async.devices_are_strangers ? 0 : WEFT_BACKEND_DEVICES_COOPERATE;
+    table.flags =
+        WEFT_BACKEND_DISCOVERS_AGAIN | (async.devices_are_strangers ? 0 : WEFT_BACKEND_DEVICES_COOPERATE);
     table.event_elapsed = async.has_no_timer ? NULL : event_elapsed;
     contract_install(&table);
+    if (async.has_programs)
+        programs_install(&table);
     return &table;
 }

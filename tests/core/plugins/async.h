@@ -11,6 +11,7 @@ typedef struct async_control {
     /* ---- Read when the core loads the plugin and starts its driver */
     bool devices_are_strangers; /* clears WEFT_BACKEND_DEVICES_COOPERATE */
     bool has_no_timer;
+    bool has_programs;     /* as programs.c describes them */
     uint64_t memory_bytes; /* of each device and of its largest buffer, unless it is 0 */
 
     /* ---- The gate. `hold` stops every queue that exists now; later ones run. A host that waits when
@@ -31,7 +32,7 @@ typedef struct async_control {
 
     /* ---- Counts so far */
     atomic_size_t calls; /* that can fail */
-    atomic_size_t device_opens, allocations, tasks;
+    atomic_size_t starts, device_opens, allocations, tasks;
     atomic_size_t device_bytes_taken, pinned_bytes_taken;
 
     /* ---- What exists now */

@@ -4,6 +4,7 @@
 
 const weft_host *driver_host;
 static weft_offer offer;
+static bool has_offered;
 
 const weft_offer *driver_offer(const weft_call *call) {
     GUARANTEED(!call->device && !call->queue);
@@ -18,9 +19,11 @@ weft_status driver_submit(const weft_call *call, const char *slot, const work *t
 }
 
 static weft_status discover(weft_discovery *discovery) {
-    GUARANTEED(offer.size == 0);
+    GUARANTEED(!has_offered);
     offer = work_offer(0, "Dense test device");
-    return driver_host->offer(discovery, &offer);
+    weft_status status = driver_host->offer(discovery, &offer);
+    has_offered = status == WEFT_OK;
+    return status;
 }
 
 static weft_status memory_alloc(weft_backend_device *device, size_t bytes, weft_memory *out) {
@@ -39,6 +42,7 @@ const weft_backend *weft_backend_entry(const weft_host *host) {
     static weft_backend table = {.abi = WEFT_BACKEND_ABI,
                                  .size = sizeof table,
                                  .name = "dense",
+                                 .flags = WEFT_BACKEND_DISCOVERS_AGAIN,
                                  .discover = discover,
                                  .memory_alloc = memory_alloc,
                                  .memory_free = memory_free};

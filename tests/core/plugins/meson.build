@@ -8,7 +8,7 @@ test_driver = static_library('driver', 'compute.c', 'contract.c', 'store.c',
 )
 
 test_plugins = []
-async_sources = ['async.c', 'stream.c']
+async_sources = ['async.c', 'programs.c', 'stream.c']
 foreach name, sources : {'minimal': 'minimal.c', 'dense': 'dense.c', 'async': async_sources, 'cramped': async_sources}
   test_plugins += shared_module(name, sources,
     name_prefix: '',
