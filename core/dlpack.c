@@ -46,6 +46,8 @@ static weft_status check_device(const weft_device *device, dl_device theirs) {
     bool is_on_host = theirs.type == DL_CPU || theirs.type == DL_CUDA_HOST || theirs.type == DL_ROCM_HOST;
     if (is_on_host ? ours.type == DL_CPU : theirs.type == ours.type && theirs.id == ours.id)
         return WEFT_OK;
+    if (theirs.type == DL_CUDA_MANAGED && ours.type == DL_CUDA) /* it has no id, so the plugin decides */
+        return WEFT_OK;
     return FAIL(theirs.type == ours.type ? WEFT_INVALID_ARGUMENT : WEFT_UNSUPPORTED,
                 "the tensor has device type %d and id %d, but %s has type %d and id %d; %s", theirs.type,
                 theirs.id, device->info.selector, ours.type, ours.id,

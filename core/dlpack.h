@@ -7,7 +7,7 @@
 
 /* Minor versions add only types and devices. From 1.2 on a tensor's strides are never NULL. */
 enum { DL_MAJOR = 1, DL_MINOR = 2 };
-enum { DL_CPU = 1, DL_CUDA_HOST = 3, DL_ROCM_HOST = 11 };
+enum { DL_CPU = 1, DL_CUDA = 2, DL_CUDA_HOST = 3, DL_ROCM_HOST = 11, DL_CUDA_MANAGED = 13 };
 enum { DL_INT = 0, DL_UINT = 1, DL_FLOAT = 2, DL_BFLOAT = 4 };
 enum { DL_READ_ONLY = 1 << 0 };
 

@@ -21,8 +21,8 @@ WEFT_BEGIN_DECLS
  * tensor is refused as an output. On failure *out is all zeros, the deleter is not called, and the tensor is
  * still the caller's.
  *
- * The tensor must be on `device`: kDLCUDA or kDLOpenCL with the index in its selector, or for cpu any host
- * memory, pinned or not. Its type is a weft_dtype in one lane, and its elements are aligned. */
+ * The tensor must be on `device`: kDLCUDA or kDLOpenCL with the index in its selector, kDLCUDAManaged, or for
+ * cpu any host memory, pinned or not. Its type is a weft_dtype in one lane, and its elements are aligned. */
 WEFT_API weft_status weft_dlpack_import(weft_device *device, DLManagedTensorVersioned *tensor,
                                         weft_view *out);
 

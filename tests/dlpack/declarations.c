@@ -29,6 +29,8 @@ static void structs_agree(void) {
 static void constants_agree(void) {
     CHECK_EQUAL(DL_MAJOR, DLPACK_MAJOR_VERSION);
     CHECK_EQUAL(DL_CPU, kDLCPU);
+    CHECK_EQUAL(DL_CUDA, kDLCUDA);
+    CHECK_EQUAL(DL_CUDA_MANAGED, kDLCUDAManaged);
     CHECK_EQUAL(DL_CUDA_HOST, kDLCUDAHost);
     CHECK_EQUAL(DL_ROCM_HOST, kDLROCMHost);
     CHECK_EQUAL(DL_INT, kDLInt);

@@ -156,12 +156,21 @@ static void other_types_are_refused(void) {
 }
 
 static void other_devices_are_refused(void) {
-    static const DLDeviceType types[] = {kDLCUDA, kDLOpenCL, kDLVulkan, kDLROCM, kDLCUDAManaged, 0};
+    static const DLDeviceType types[] = {kDLCUDA, kDLOpenCL, kDLVulkan, kDLROCM, 0};
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (types[i] != fixture.place.device_type)
             CHECK_REFUSED_WITH(dl_tensor.device.device_type, types[i], WEFT_UNSUPPORTED, "its own device");
     if (fixture.place.device_type != kDLCPU)
         CHECK_REFUSED_WITH(dl_tensor.device.device_id, 70, WEFT_INVALID_ARGUMENT, "id 70");
+}
+
+static void only_cuda_takes_managed_memory(void) {
+    DLManagedTensorVersioned tensor = four();
+    tensor.dl_tensor.device = (DLDevice){kDLCUDAManaged, 0};
+    if (fixture.place.device_type == kDLCUDA)
+        CHECK_IMPORTS(tensor, 0, 1, 2, 3);
+    else
+        check_refused(tensor, WEFT_UNSUPPORTED, "type 13");
 }
 
 static void host_tensors_go_through_cpu(void) {
@@ -234,6 +243,7 @@ const check_case import_cases[] = {
     CASE(only_the_major_version_matters),
     CASE(other_types_are_refused),
     CASE(other_devices_are_refused),
+    CASE(only_cuda_takes_managed_memory),
     CASE(host_tensors_go_through_cpu),
     CASE(impossible_axes_are_refused),
     CASE(impossible_places_are_refused),
