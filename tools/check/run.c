@@ -81,7 +81,7 @@ int run_cases(const run_options *options, const check_case *cases, size_t count)
     supervisor_begin(&(worker_options){options->device, options->plugin, folder});
     supervisor_set_patience(options->timeout ? (double)options->timeout : usual_patience());
     run_steps(cases, count);
-    supervisor_stop();
+    supervisor_end();
     folder_remove(folder);
     free(folder);
 
@@ -90,7 +90,6 @@ int run_cases(const run_options *options, const check_case *cases, size_t count)
     (options->json ? summary_json : summary_text)(&record);
     if (number) {
         fflush(stdout);
-        signal(number, SIG_DFL);
         raise(number);
     }
     return summary_is_success(&record) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -89,7 +89,7 @@ static void fork_worker(void) {
 }
 
 /* A process that is stuck inside a kernel driver cannot be killed, so the wait has an end. */
-void supervisor_stop(void) {
+static void stop_worker(void) {
     if (!self.worker)
         return;
     kill(-self.worker, SIGKILL);
@@ -98,6 +98,11 @@ void supervisor_stop(void) {
     close(self.socket);
     close(self.pipe);
     self.worker = 0;
+}
+
+void supervisor_end(void) {
+    stop_worker();
+    handle_ending_signals(SIG_DFL);
 }
 
 static void keep_output(void) {
@@ -116,6 +121,7 @@ static ending await(worker_reply *reply, siginfo_t *death) {
     unsigned progress = self.board->progress;
     for (double since = now(); !caught;) {
         struct pollfd watched[] = {{self.socket, POLLIN, 0}, {self.pipe, POLLIN, 0}};
+        /* A closed descriptor is always ready, and must not make this loop spin. */
         if (poll(watched, COUNT_OF(watched), TICK_MS) > 0 &&
             (watched[0].revents | watched[1].revents) & POLLHUP)
             poll(NULL, 0, 1);
@@ -169,7 +175,7 @@ static step_result end_step(const char *name, bool should_exit) {
     if (should_exit && how == ENDING_DEATH && death.si_code == CLD_EXITED && death.si_status == 0)
         reply.outcome = CHECK_PASSED;
     if (reply.is_last)
-        supervisor_stop();
+        stop_worker();
     return (step_result){.name = name,
                          .outcome = reply.outcome,
                          .message = describe(how, &death),

@@ -28,7 +28,7 @@ step_result supervisor_start(worker_device *device);
 /* Starts another worker first, if the last has gone. NULL has the worker close the device and exit. */
 step_result supervisor_run(const check_case *which);
 
-/* Ends the worker and whatever it has started. */
-void supervisor_stop(void);
+/* Ends the worker and its process group, and lets signals end the program again. */
+void supervisor_end(void);
 
 #endif
