@@ -109,7 +109,8 @@ def main() -> int:
         broken = types_differ(arguments.release, arguments.include, Path(scratch))
         if arguments.library:
             broken |= symbols_differ(arguments.release, arguments.library, Path(scratch))
-    print(f"Since {arguments.release.name}, {'the ABI has broken' if broken else 'nothing was removed or changed'}.")
+    verdict = "the ABI has broken" if broken else "nothing was removed or changed"
+    print(f"Since {arguments.release.name}, {verdict}.")
     return int(broken)
 
 

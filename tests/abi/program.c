@@ -14,7 +14,7 @@ static _Noreturn void fail(const char *condition) {
 
 static void use_builtins(weft_device *device, weft_queue *queue) {
     const float a[] = {1, 2, 3, 4, 5, 6};
-    float c[4], largest[2];
+    float c[4] = {0}, largest[2] = {0};
     weft_buffer *buffer;
     EXPECT(weft_buffer_create(device, sizeof a, &buffer) == WEFT_OK);
     weft_view x = weft_matrix(buffer, WEFT_F32, 2, 3), host = weft_host_matrix(a, WEFT_F32, 2, 3);

@@ -13,7 +13,12 @@ RELEASE, LIBRARY = map(Path, sys.argv[1:3])
 # A header, a text in it, what replaces that, and a word that the report must have.
 BREAKS = [
     ("buffer.h", "weft_buffer_size(", "weft_buffer_bytes(", "weft_buffer_size"),
-    ("buffer.h", "size_t bytes, weft_buffer **out", "uint32_t bytes, weft_buffer **out", "weft_buffer_create"),
+    (
+        "buffer.h",
+        "size_t bytes, weft_buffer **out",
+        "uint32_t bytes, weft_buffer **out",
+        "weft_buffer_create",
+    ),
     ("status.h", "    WEFT_NOT_FOUND,", "    WEFT_BUSY, WEFT_NOT_FOUND,", "WEFT_NOT_FOUND"),
     ("backend.h", "WEFT_OFFER_GPU = 1 << 0", "WEFT_OFFER_GPU = 1 << 20", "WEFT_OFFER_GPU"),
     ("backend.h", "#define WEFT_BACKEND_ABI 1", "#define WEFT_BACKEND_ABI 2", "WEFT_BACKEND_ABI"),
@@ -44,7 +49,9 @@ class Compare(unittest.TestCase):
         return folder
 
     def compare(self, *arguments, code):
-        result = subprocess.run([sys.executable, COMPARE, *arguments], capture_output=True, text=True, check=False)
+        result = subprocess.run(
+            [sys.executable, COMPARE, *arguments], capture_output=True, text=True, check=False
+        )
         self.assertEqual((result.returncode, result.stderr), (code, ""), result.stdout)
         return result.stdout
 

@@ -14,6 +14,7 @@ from harness import ToolTest, by
 EXAMPLE, PLANTED = os.environ["EXAMPLE_PLUGIN"], os.environ["PLANTED_PLUGIN"]
 # One of add, and then one of scan.
 TWO_CASES = ("--only", "[dn]/random_strides")
+STRIDED = ("copy", "add", "scan", "reduce")
 
 
 class CheckTest(ToolTest):
@@ -21,8 +22,16 @@ class CheckTest(ToolTest):
 
     def check(self, faults, *arguments, code=0, **variables):
         report = self.run_json(
-            "check", "--json", "--plugin", PLANTED, "--size", "tiny", *arguments,
-            code=code, WEFT_PLANTED=faults, **variables,
+            "check",
+            "--json",
+            "--plugin",
+            PLANTED,
+            "--size",
+            "tiny",
+            *arguments,
+            code=code,
+            WEFT_PLANTED=faults,
+            **variables,
         )
         for status in ("passed", "failed", "unsupported"):
             self.assertEqual(report[status], len(having(report, status)))
@@ -30,7 +39,9 @@ class CheckTest(ToolTest):
         return report
 
     def repeat(self, command):
-        return subprocess.run(command, shell=True, capture_output=True, text=True, check=False, cwd=self.scratch)
+        return subprocess.run(
+            command, shell=True, capture_output=True, text=True, check=False, cwd=self.scratch
+        )
 
 
 def having(report, status):
@@ -39,8 +50,16 @@ def having(report, status):
 
 class Usage(CheckTest):
     def test_mistakes(self):
-        for option, value in [("--seed", "-1"), ("--seed", "1x"), ("--seed", str(2**64)), ("--size", "huge"),
-                              ("--timeout", "0"), ("--plugin", ""), ("--device", ""), ("--only", "nonesuch")]:
+        for option, value in [
+            ("--seed", "-1"),
+            ("--seed", "1x"),
+            ("--seed", str(2**64)),
+            ("--size", "huge"),
+            ("--timeout", "0"),
+            ("--plugin", ""),
+            ("--device", ""),
+            ("--only", "nonesuch"),
+        ]:
             self.assert_usage_error(["check", option, value], f"'{value}'")
         self.assert_usage_error(["check", "cpu"], "unexpected argument 'cpu'")
         self.assertIn("--plugin FILE", self.run_tool("check", "--help").stdout)
@@ -77,10 +96,12 @@ class Usage(CheckTest):
 
     def test_the_plugin_replaces_one_of_its_name(self):
         report = self.check("named-cpu dropped-carry", "--only", "scan/sizes", code=1)
-        self.assertEqual((report["device"]["selector"], report["device"]["name"]), ("cpu:0", "Example device"))
+        self.assertEqual(
+            (report["device"]["selector"], report["device"]["name"]), ("cpu:0", "Example device")
+        )
 
     def test_the_printed_command_repeats_a_failure(self):
-        plugin = self.scratch / "it's $(touch ran) a; \"plugin\".so"
+        plugin = self.scratch / 'it\'s $(touch ran) a; "plugin".so'
         shutil.copy(PLANTED, plugin)
         arguments = ["check", "--plugin", plugin, "--size", "tiny", "--seed", "77", "--only", "scan/"]
         text = self.run_tool(*arguments, code=1, WEFT_PLANTED="dropped-carry and 'more'").stdout
@@ -97,7 +118,9 @@ class Usage(CheckTest):
         self.assertIn("FAILED " + result["name"], self.repeat(result["repeat"]).stdout)
 
     def test_the_seed_decides_the_inputs(self):
-        reports = [self.check("dropped-carry", "--only", "scan/sizes", "--seed", seed, code=1) for seed in "112"]
+        reports = [
+            self.check("dropped-carry", "--only", "scan/sizes", "--seed", seed, code=1) for seed in "112"
+        ]
         first, again, other = (report["results"][0]["message"] for report in reports)
         self.assertEqual(first, again)
         self.assertNotEqual(first, other)
@@ -107,8 +130,8 @@ class Verdicts(CheckTest):
     # Each fault, the cases that are run, and what one of them must say.
     FAULTS = (
         ("dropped-carry", "scan/", "scan of"),
-        *((f"stray-write-in-{slot}", f"{slot}/", "is 0, not") for slot in ("copy", "add", "scan", "reduce", "matmul")),
-        *((f"ignored-stride-in-{slot}", f"{slot}/", f"{slot} of") for slot in ("copy", "add", "scan", "reduce")),
+        *((f"stray-write-in-{slot}", f"{slot}/", "is 0, not") for slot in (*STRIDED, "matmul")),
+        *((f"ignored-stride-in-{slot}", f"{slot}/", f"{slot} of") for slot in STRIDED),
         ("early-event", "queue/", "has not arrived"),
         ("early-event no-builtins", "queue/", "has not arrived"),
         ("early-poll", "queue/", "has not arrived"),
@@ -128,8 +151,12 @@ class Verdicts(CheckTest):
         for _, only, _ in self.FAULTS:
             self.assertLessEqual(
                 {name for name in unsupported if name.startswith(only)},
-                {"queue/elapsed_time_is_in_seconds", "queue/queues_of_two_devices_wait_for_each_other",
-                 "matmul/aligned_inputs_that_end_anywhere", "matmul/every_tile_of_the_tensor_cores"},
+                {
+                    "queue/elapsed_time_is_in_seconds",
+                    "queue/queues_of_two_devices_wait_for_each_other",
+                    "matmul/aligned_inputs_that_end_anywhere",
+                    "matmul/every_tile_of_the_tensor_cores",
+                },
             )
 
     def test_each_fault_is_caught_with_every_seed(self):
@@ -150,7 +177,9 @@ class Verdicts(CheckTest):
         report = self.check("few-types")
         for subject in ("add", "scan", "reduce", "matmul"):
             self.assertIn(f"{subject}/random_strides", having(report, "passed"))
-        self.assertIn("use one of i32", having(report, "unsupported")["thread/threads_share_a_queue"]["message"])
+        self.assertIn(
+            "use one of i32", having(report, "unsupported")["thread/threads_share_a_queue"]["message"]
+        )
         self.assertIn("scan/subnormals", having(report, "unsupported"))
 
     def test_a_case_that_does_not_fit_is_unsupported(self):
@@ -206,7 +235,9 @@ class Survival(CheckTest):
                 with self.subTest(fault=fault, place=place):
                     report = self.check(f"{fault}-in-{place}", *TWO_CASES, code=1, **self.variables)
                     self.assertEqual((list(having(report, "failed")), report["passed"]), ([step], passed))
-                    self.assertRegex(having(report, "failed")[step]["message"], f"{words}.*\n  during {context}")
+                    self.assertRegex(
+                        having(report, "failed")[step]["message"], f"{words}.*\n  during {context}"
+                    )
         self.assert_nothing_is_left()
 
     def test_hangs(self):
@@ -215,7 +246,10 @@ class Survival(CheckTest):
             for place, step, context, passed in self.PLACES
         ]
         polling = self.start("endless-poll", "--only", "queue/polling", *self.TIMEOUT)
-        for process, step, context, passed in [*runs, (polling, "queue/polling_alone_completes_the_work", "", 0)]:
+        for process, step, context, passed in [
+            *runs,
+            (polling, "queue/polling_alone_completes_the_work", "", 0),
+        ]:
             with self.subTest(step=step, context=context):
                 text = process.communicate()[0]
                 self.assertEqual(process.returncode, 1)
