@@ -78,17 +78,38 @@ weft_status queue_companion(weft_queue *queue, weft_queue **out) {
     return WEFT_OK;
 }
 
+static weft_status drain(weft_queue *queue) {
+    weft_device *device = queue->device;
+    if (!plugin_is_asynchronous(device->plugin))
+        return WEFT_OK;
+    uint64_t number = queue->submitted;
+    TRY(device_report(device, device->slots->queue_finish(queue->call.device, queue->call.queue)));
+    queue_mark_done(queue, number);
+    if (queue->track.is_on)
+        trace_collect(queue);
+    return WEFT_OK;
+}
+
+/* In one step, or another thread could leave a fence in the queue after it has drained. A failure has no
+ * caller to go to, and a loss is latched for the next one. */
+static void drain_and_shut(weft_queue *queue) {
+    error_kept kept;
+    error_set_aside(&kept);
+    os_lock_take(&queue->life);
+    (void)drain(queue);
+    queue->is_open = false;
+    os_lock_drop(&queue->life);
+    error_bring_back(&kept);
+}
+
 void queue_close(weft_queue *queue) {
-    queue_await(queue);
+    drain_and_shut(queue);
     queue->is_users = false;
     /* A lent buffer may be waiting for the next operation. */
     queue_mark_done(queue, ++queue->submitted);
     if (queue->companion)
         queue_close(queue->companion);
     queue->companion = NULL;
-    os_lock_take(&queue->life);
-    queue->is_open = false;
-    os_lock_drop(&queue->life);
     trace_close(queue);
     if (queue->device->slots->queue_destroy)
         queue->device->slots->queue_destroy(queue->call.device, queue->call.queue);
@@ -112,18 +133,6 @@ void queue_raise(_Atomic(uint64_t) *kept, uint64_t number) {
     uint64_t seen = *kept;
     while (seen < number && !atomic_compare_exchange_weak(kept, &seen, number))
         continue;
-}
-
-static weft_status drain(weft_queue *queue) {
-    weft_device *device = queue->device;
-    if (!plugin_is_asynchronous(device->plugin))
-        return WEFT_OK;
-    uint64_t number = queue->submitted;
-    TRY(device_report(device, device->slots->queue_finish(queue->call.device, queue->call.queue)));
-    queue_mark_done(queue, number);
-    if (queue->track.is_on)
-        trace_collect(queue);
-    return WEFT_OK;
 }
 
 weft_status queue_drain(weft_queue *queue) {
