@@ -5,6 +5,7 @@ foreach name : plugins.keys()
   subdir(name)
 endforeach
 subdir('tools')
+subdir('abi')
 subdir('interop')
 subdir('trace')
 subdir('dlpack')

@@ -1,5 +1,5 @@
 /* The part of the plugin ABI that describes the user's own kernels; backend.h has the slots and the rules.
- * weft_parameter and weft_argument never change, and the other structs grow only at the end. */
+ * weft_parameter, weft_argument and weft_process_result never change; the others grow only at the end. */
 #ifndef WEFT_BACKEND_PROGRAM_H
 #define WEFT_BACKEND_PROGRAM_H
 
