@@ -1,5 +1,7 @@
 cpu_tiers = {'portable': []}
-if host_machine.cpu_family() == 'x86_64'
+# The tiers share work among threads alike, so TSan is spared compiling two of them.
+cpu_has_x86_tiers = host_machine.cpu_family() == 'x86_64' and not get_option('b_sanitize').contains('thread')
+if cpu_has_x86_tiers
   cpu_tiers += {
     'avx2': ['-mavx2', '-mfma'],
     'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma'],
@@ -16,9 +18,9 @@ cpu_elements = {
   'f64': ['double', 64, 1],
 }
 
-# The kernels rely on being inlined and specialised, so even a debug build optimises them. ASan would take
-# minutes over them at -O3, most of it spent tracking the scope and the place of each inlined variable.
-cpu_sanitized = get_option('b_sanitize').contains('address')
+# The kernels rely on being inlined and specialised, so even a debug build optimises them. A sanitizer would
+# take minutes over them at -O3, most of it spent tracking the scope and the place of each inlined variable.
+cpu_sanitized = get_option('b_sanitize').contains('address') or get_option('b_sanitize').contains('thread')
 cpu_kernel_build = {
   'override_options': ['optimization=' + (cpu_sanitized ? '1' : '3')],
   'include_directories': [public_headers, project_root],
@@ -54,6 +56,7 @@ endforeach
 cpu_parts = static_library('cpu_parts',
   'add.c', 'convert.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'matmul_plan.c',
   'memory.c', 'pool.c', 'reduce.c', 'scan.c', 'tier.c',
+  c_args: cpu_has_x86_tiers ? '-DHAS_X86_TIERS' : [],
   include_directories: [public_headers, project_root],
   dependencies: [threads, libm],
   link_with: cpu_kernels,

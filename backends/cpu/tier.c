@@ -16,7 +16,7 @@ static bool runs_everywhere(void) {
     return true;
 }
 
-#ifdef __x86_64__
+#ifdef HAS_X86_TIERS
 TIER_DECLARE(avx2);
 TIER_DECLARE(avx512);
 
@@ -36,7 +36,7 @@ static bool runs_nowhere(void) {
 #endif
 
 const tier tiers[TIER_COUNT] = {
-#ifdef __x86_64__
+#ifdef HAS_X86_TIERS
     {"avx512", avx512_runs_here, TIER_KERNELS(avx512), avx512_convert},
     {"avx2", avx2_runs_here, TIER_KERNELS(avx2), avx2_convert},
 #else

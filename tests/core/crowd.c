@@ -4,7 +4,10 @@
 #include "rig.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define THREADS ((size_t)16)
@@ -214,7 +217,40 @@ static void shared_handles_of_cpu(void) {
     share_handles_of("cpu");
 }
 
+#ifdef __SANITIZE_THREAD__
+static void write_one_word(uint32_t seat) {
+    static uint32_t word;
+    weft_view x = weft_host_scalar(&word, WEFT_U32);
+    if (seat < 2)
+        CHECK_OK(weft_add(shared.queues[seat], x, x, x));
+}
+
+/* Otherwise silence would prove nothing. */
+static void a_race_between_two_queues_is_seen(void) {
+    life_require_cpu();
+    life_prepare(KIB);
+    CHECK_OK(weft_device_open("cpu", 0, &shared.device));
+    for (size_t i = 0; i < 2; i++)
+        CHECK_OK(weft_queue_create(shared.device, &shared.queues[i]));
+    pid_t child = fork();
+    if (child == 0) {
+        CHECK(freopen("report", "w", stderr));
+        gather(write_one_word);
+        exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    char report[200] = "";
+    CHECK(waitpid(child, &status, 0) == child && status != 0);
+    FILE *file = fopen("report", "r");
+    CHECK(file && fread(report, 1, sizeof report - 1, file) > 0 && fclose(file) == 0);
+    CHECK_THAT(strstr(report, "data race"), "%s", report);
+}
+#endif
+
 static const check_case cases[] = {
+#ifdef __SANITIZE_THREAD__
+    CASE(a_race_between_two_queues_is_seen),
+#endif
     CASE(whole_lives),
     CASE(whole_lives_traced),
     CASE(lives_that_share_native_handles),
