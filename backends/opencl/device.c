@@ -33,6 +33,11 @@ static weft_status device_start(weft_backend_device *device, cl_context context,
     device->context = context;
     cl_int code = CL_SUCCESS;
     device->service_queue = cl.CreateCommandQueue(context, id, 0, &code);
+    if (code == CL_INVALID_DEVICE)
+        return host->fail(WEFT_INVALID_ARGUMENT,
+                          "opencl: cl_context %p has no queue for cl_device_id %p; create the context with "
+                          "that very device",
+                          (void *)context, (void *)id);
     return driver_check("clCreateCommandQueue", code);
 }
 

@@ -9,7 +9,7 @@ static bool property_ask(inquiry *about, cl_uint name, void *out, size_t room, s
     cl_int code = name == CL_PLATFORM_NAME || name == CL_PLATFORM_VERSION
                       ? cl.GetPlatformInfo(about->platform, name, room, out, bytes)
                       : cl.GetDeviceInfo(about->id, name, room, out, bytes);
-    if (code != CL_INVALID_VALUE && about->code == CL_SUCCESS)
+    if (driver_is_short(code) && about->code == CL_SUCCESS)
         about->code = code;
     return code == CL_SUCCESS;
 }

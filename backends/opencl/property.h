@@ -6,8 +6,8 @@
 
 enum { TEXT_BYTES = 256 };
 
-/* A property that the driver does not know counts as 0, or as empty. So does one whose query fails, but the
- * first such error is kept, so that a run of queries needs one check. */
+/* A property that the driver will not give counts as 0, or as empty. Where a shortage was the cause, its code
+ * is kept, so that a run of queries needs one check. */
 typedef struct inquiry {
     cl_platform_id platform;
     cl_device_id id;
