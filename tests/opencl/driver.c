@@ -215,6 +215,17 @@ static void a_buffer_and_its_part_never_meet_in_a_command(void **state) {
     assert_mentions(stand_in.message, "multiple of 128");
 }
 
+/* The context lists its root, but only PoCL takes that for the sub-device. */
+static void a_sub_device_outside_the_context_is_refused(void **state) {
+    (void)state;
+    weft_backend_device *wrapped = NULL;
+    stand_in.refuses_queues = true;
+    assert_int_equal(
+        backend->device_wrap(0, (uintptr_t)STAND_IN_CONTEXT, (uintptr_t)STAND_IN_DEVICE, &wrapped),
+        WEFT_INVALID_ARGUMENT);
+    assert_mentions(stand_in.message, "that very device");
+}
+
 static void tiles_read_no_misaligned_host_memory(void **state) {
     (void)state;
     for (size_t copies = 0; copies < 2; copies++) {
@@ -333,6 +344,7 @@ int main(void) {
         ON_GPU(ended_commands_do_not_pile_up),
         ON_GPU(a_poll_that_finds_the_work_done_waits_for_it),
         ON_GPU(a_buffer_and_its_part_never_meet_in_a_command),
+        ON_GPU(a_sub_device_outside_the_context_is_refused),
         ON_GPU(tiles_read_no_misaligned_host_memory),
         ON_GPU(a_failed_build_gives_its_log),
         ON_GPU(only_a_fault_loses_the_device),

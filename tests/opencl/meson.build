@@ -14,6 +14,18 @@ foreach name : ['discover', 'driver', 'plan', 'signature', 'user']
   )
 endforeach
 
+# A program that links the stand-in has a libOpenCL.so.1 loaded already, and the plugin gets that one.
+test('opencl-life',
+  executable('opencl-life', 'life.c',
+    include_directories: project_root,
+    link_with: shared_library('OpenCL', 'stand_in_loader.c', include_directories: [public_headers, project_root], soversion: 1),
+    dependencies: [test_support, test_sweep],
+  ),
+  depends: plugin_targets,
+  suite: 'opencl',
+  timeout: 300,
+)
+
 opencl_run = {'depends': plugin_targets, 'timeout': 1200}
 
 test('opencl-programs',
@@ -142,6 +154,12 @@ foreach name, settings : {'suite': ['--except', '1'], 'atomics': ['--only', '0']
   )
 endforeach
 
+test('oclgrind-native', under_oclgrind,
+  args: [oclgrind.full_path(), opencl_native_test, '--memory'],
+  env: {'WEFT_OPENCL_KERNELS': 'gpu'},
+  suite: 'oclgrind',
+  kwargs: opencl_run,
+)
 test('oclgrind-order', under_oclgrind,
   args: [oclgrind.full_path(), opencl_order_test, '4'],
   suite: 'oclgrind',

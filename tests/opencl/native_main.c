@@ -1,7 +1,7 @@
-/* Usage: opencl-native [--gpu]
+/* Usage: opencl-native [--memory | --gpu]
  *
- * With --gpu it fills the first OpenCL device's memory and then makes it fault, in place of the usual cases.
- */
+ * --memory leaves out the cases that hold work back, which a simulator would wait for. --gpu runs cases of
+ * its own, which fill the best OpenCL device's memory and then make it fault. */
 #include "native.h"
 
 #include <stdio.h>
@@ -120,7 +120,8 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     check_case cases[MOST_CASES];
-    size_t count = on_gpu ? cases_append(cases, 0, gpu_cases)
-                          : cases_append(cases, cases_append(cases, 0, handle_cases), memory_cases);
+    size_t count = cases_append(cases, 0, on_gpu ? gpu_cases : memory_cases);
+    if (argc == 1)
+        count = cases_append(cases, count, handle_cases);
     return check_run(cases, count, case_run, case_end);
 }

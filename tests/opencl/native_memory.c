@@ -107,6 +107,7 @@ static void kernels_keep_to_a_buffers_access(void) {
     vector_expect(rig.queue, out, 0, 2);
     CHECK_OK(twice(span(in, PART, PART), span(out, PART, PART)));
     CHECK_INVALID(weft_add(rig.queue, plain, plain, in), "read-only");
+    CHECK_INVALID(twice(span(plain, 0, PART), part_wrap(in, PART, PART)), "read-only");
     CHECK_INVALID(weft_add(rig.queue, in, out, plain), "CL_MEM_WRITE_ONLY");
     CHECK_INVALID(weft_scan(rig.queue, WEFT_SUM, WEFT_INCLUSIVE, out, out), "CL_MEM_WRITE_ONLY");
     CHECK_INVALID(weft_gemm(rig.queue, 1, square, square, 1, weft_matrix(out.buffer, WEFT_F32, 4, 4),

@@ -37,7 +37,7 @@ typedef struct stand_in_memory {
 
 typedef struct stand_in_state {
     /* -- What a test sets */
-    bool lacks_loader, lacks_scratch, has_cache;
+    bool lacks_loader, lacks_scratch, has_cache, refuses_queues;
     bool kernel_is_bare; /* it has no parameters unless a macro gives it one, and cannot be described so */
     size_t constant_parameters; /* more of them, after the usual parameters of the user's kernel */
     const char *missing_function;

@@ -159,7 +159,8 @@ cl_int clGetMemObjectInfo(cl_mem handle, cl_mem_info name, QUERY) {
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id id, cl_command_queue_properties flags,
                                       cl_int *code) {
-    return object_create(__func__, code);
+    *code = CL_INVALID_DEVICE;
+    return stand_in.refuses_queues ? NULL : object_create(__func__, code);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *address, cl_int *code) {
