@@ -12,7 +12,7 @@ import weft
 
 T = TypeVar("T")
 
-DEVICE_CUDA = 2
+CUDA_DEVICES = 2, 13  # the second is managed memory
 # A capsule keeps only a pointer to its name. The consumer that takes its tensor renames it.
 FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
 
@@ -47,7 +47,7 @@ weft_dlpack_export = weft.declare_checked("weft_dlpack_export", weft.View, POINT
 
 def stream_number(queue: weft.Queue, device: tuple[int, int]) -> int | None:
     """The queue as Python's protocol names it, where CUDA's default stream is 1."""
-    return (weft_queue_native(queue.handle) or 1) if device[0] == DEVICE_CUDA else None
+    return (weft_queue_native(queue.handle) or 1) if device[0] in CUDA_DEVICES else None
 
 
 @contextlib.contextmanager
