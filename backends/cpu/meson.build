@@ -19,10 +19,10 @@ cpu_elements = {
 }
 
 # The kernels rely on being inlined and specialised, so even a debug build optimises them. A sanitizer would
-# take minutes over them at -O3, most of it spent tracking the scope and the place of each inlined variable.
-cpu_sanitized = get_option('b_sanitize').contains('address') or get_option('b_sanitize').contains('thread')
+# take minutes over their unrolled loops, which -Og leaves rolled, and over each inlined variable's scope and place.
+cpu_sanitized = get_option('b_sanitize') != 'none'
 cpu_kernel_build = {
-  'override_options': ['optimization=' + (cpu_sanitized ? '1' : '3')],
+  'override_options': ['optimization=' + (cpu_sanitized ? 'g' : '3')],
   'include_directories': [public_headers, project_root],
   'gnu_symbol_visibility': 'hidden',
   'pic': true,

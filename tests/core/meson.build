@@ -84,7 +84,7 @@ foreach name, args : suite_runs
     args: args + ['--required'],
     env: {'WEFT_BACKEND_PATH': test_plugin_folder},
     depends: [plugin_targets, test_plugins],
-    suite: 'core',
+    suite: ['core', 'simulated'],
     timeout: 1200,
   )
 endforeach

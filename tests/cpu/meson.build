@@ -27,3 +27,11 @@ foreach tier : cpu_tiers.keys()
     )
   endif
 endforeach
+
+# A sanitizer would take minutes over these, and sees the same code at smaller sizes.
+cpu_heavy = executable('cpu-heavy', 'heavy.c', dependencies: test_support)
+if get_option('b_sanitize') == 'none'
+  cpu_heavy_run = {'env': {'WEFT_CPU_THREADS': '2'}, 'depends': plugin_targets, 'suite': 'cpu', 'timeout': 300}
+  test('cpu-heavy', cpu_heavy, kwargs: cpu_heavy_run)
+  test('cpu-tenths', suite, args: ['cpu', '--size', 'large', '--only', 'large/sums_of_2_28'], kwargs: cpu_heavy_run)
+endif

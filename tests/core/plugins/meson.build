@@ -1,7 +1,10 @@
 # This folder is also a WEFT_BACKEND_PATH, so each *.so in it is a working plugin.
 test_plugin_folder = meson.current_build_dir()
 
+# Its loops are half of a run's time. ASan stays, to see the core pass a bad address.
 test_driver = static_library('driver', 'compute.c', 'contract.c', 'store.c',
+  c_args: get_option('b_sanitize').contains('undefined') ? ['-fno-sanitize=undefined'] : [],
+  override_options: reference_build['override_options'],
   dependencies: test_headers,
   gnu_symbol_visibility: 'hidden',
   pic: true,
