@@ -11,6 +11,7 @@
 
 static os_lock lock = OS_LOCK_INIT;
 static bool entered, searched;
+static bool was_cancellable; /* the lock's holder, who must not end with it */
 static plugin *plugins;
 static weft_device *devices;
 
@@ -109,6 +110,7 @@ static weft_status search(void) {
 
 weft_status registry_enter(void) {
     os_lock_take(&lock);
+    was_cancellable = os_thread_allow_cancel(false);
     if (!searched) {
         fork_block();
         entered = true;
@@ -127,7 +129,9 @@ weft_status registry_enter(void) {
 }
 
 void registry_leave(void) {
+    bool restored = was_cancellable;
     os_lock_drop(&lock);
+    os_thread_allow_cancel(restored);
 }
 
 bool registry_reset_after_fork(void) {

@@ -27,7 +27,7 @@ core_test_build = {
     '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
   ],
 }
-core_rig = static_library('core-rig', 'life.c', 'main.c', 'recorder.c', 'rig.c', 'scenario.c',
+core_rig = static_library('core-rig', 'life.c', 'life_work.c', 'main.c', 'recorder.c', 'rig.c', 'scenario.c',
   dependencies: test_headers,
   kwargs: core_test_build,
 )

@@ -3,6 +3,8 @@
 #include "random.h"
 #include "rig.h"
 
+#include <stdlib.h>
+
 #define COUNT ((size_t)4096)
 #define MIB ((size_t)1 << 20)
 
@@ -132,6 +134,36 @@ static void another_backends_memory_is_not_tied_to_the_queue_that_read_it(void) 
     rig_close();
 }
 
+static minimal_control *trimmer;
+static size_t frees;
+
+static void count_and_free(weft_backend_device *device, weft_memory memory, size_t bytes) {
+    (void)device;
+    (void)bytes;
+    frees++;
+    free((void *)memory);
+}
+
+static weft_status trim_for_copy(const weft_call *call, const weft_copy_task *task) {
+    (void)task;
+    return trimmer->host->trim(call);
+}
+
+static void a_slot_can_empty_the_pool(void) {
+    trimmer = scenario_plugin("trimmer", 0);
+    trimmer->table.memory_free = count_and_free;
+    trimmer->table.copy = trim_for_copy;
+    weft_device *device;
+    CHECK_OK(weft_device_open("trimmer", 0, &device));
+    weft_view x = rig_keep(rig_vector(device, 4)), y = rig_keep(rig_vector(device, 4));
+    weft_buffer_release(rig_vector(device, 4).buffer);
+    CHECK_EQUAL(frees, 0);
+    CHECK_OK(weft_copy(rig_queue(device), x, y));
+    CHECK_EQUAL(frees, 1);
+    weft_device_release(device);
+    rig_close();
+}
+
 const check_case pool_cases[] = {
     CASE(a_growing_pool_sheds_only_what_needs_no_wait),
     CASE(a_queue_with_no_room_gets_the_pools),
@@ -142,5 +174,6 @@ const check_case pool_cases[] = {
     CASE(a_full_driver_makes_the_pool_trim_and_retry),
     CASE(the_core_keeps_within_the_offered_memory),
     CASE(one_buffer_can_take_all_the_memory),
+    CASE(a_slot_can_empty_the_pool),
     {0},
 };

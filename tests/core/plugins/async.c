@@ -69,6 +69,7 @@ static weft_status discover(weft_discovery *discovery) {
         weft_offer *offer = &devices[i].offer;
         *offer = work_offer(i, "Asynchronous test device");
         work_offer_f64(offer);
+        offer->dlpack_type = async.dlpack_type;
         /* The core is left to widen bf16. */
         offer->matmul_dtypes |= WEFT_DTYPE_BIT(WEFT_F16);
         if (i < STRIDED_DEVICES)

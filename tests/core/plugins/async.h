@@ -11,7 +11,8 @@ typedef struct async_control {
     /* ---- Read when the core loads the plugin and starts its driver */
     bool devices_are_strangers; /* clears WEFT_BACKEND_DEVICES_COOPERATE */
     bool has_no_timer;
-    bool has_programs;     /* as programs.c describes them */
+    bool has_programs; /* as programs.c describes them */
+    uint32_t dlpack_type;
     uint64_t memory_bytes; /* of each device and of its largest buffer, unless it is 0 */
 
     /* ---- The gate. `hold` stops every queue that exists now; later ones run. A host that waits when
