@@ -1,7 +1,9 @@
 /* The lives of handles and of the library: releases, fork, exit and dlclose. */
+#include "recorder.h"
 #include "rig.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #define COUNT ((size_t)100)
@@ -154,6 +156,29 @@ static void dlopen_and_dlclose_100_times(void) {
     CHECK_EQUAL(plugin->starts, 1);
 }
 
+static void run_an_expression(void) {
+    CHECK_OK(weft_for(recorder.queue, 1, "", "", NULL, 0));
+}
+
+static void *work_while_cancelled(void *unused) {
+    pthread_cancel(pthread_self());
+    recorder_open();
+    run_an_expression();
+    pthread_testcancel();
+    return unused;
+}
+
+/* Finding plugins and building both read files, where a thread can be cancelled, and both hold a lock. */
+static void a_cancelled_thread_leaves_no_lock_taken(void) {
+    pthread_t thread;
+    void *result = NULL;
+    recorder_prepare();
+    CHECK(pthread_create(&thread, NULL, work_while_cancelled, NULL) == 0);
+    CHECK(pthread_join(thread, &result) == 0 && result == PTHREAD_CANCELED);
+    CHECK_EQUAL(recorder.launches, 1);
+    run_an_expression();
+}
+
 const check_case process_cases[] = {
     CASE(retain_and_release_accept_null),
     CASE(the_last_handle_of_any_kind_closes_the_device),
@@ -161,5 +186,6 @@ const check_case process_cases[] = {
     CASE(exit_with_live_handles_and_work_in_flight),
     CASE(handles_work_in_exit_handlers),
     CASE(dlopen_and_dlclose_100_times),
+    CASE(a_cancelled_thread_leaves_no_lock_taken),
     {0},
 };
