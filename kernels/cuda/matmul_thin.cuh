@@ -172,12 +172,14 @@ DEVICE void matmul_thin(const thin_params &q) {
         matmul_thin<__VA_ARGS__>(q);                                                                         \
     }
 
-#define THIN_KERNELS(In, T)                                                                                  \
+#define THIN_F64_KERNELS(In, T)                                                                              \
     THIN_KERNEL(dot, In, T, THIN_DOT)                                                                        \
     THIN_KERNEL(row, In, T, THIN_ROW)                                                                        \
     THIN_KERNEL(rows, In, T, THIN_ROWS)                                                                      \
     THIN_KERNEL(dot_k, In, T, THIN_DOT_K)                                                                    \
     THIN_KERNEL(rows_k, In, T, THIN_ROWS_K)                                                                  \
     THIN_KERNEL(row_n, In, T, THIN_ROW_N)                                                                    \
-    THIN_KERNEL(rows_n, In, T, THIN_ROWS_N)                                                                  \
-    THIN_KERNEL(rows_both, In, T, THIN_ROWS_BOTH)
+    THIN_KERNEL(rows_n, In, T, THIN_ROWS_N)
+
+/* A pack of f64 is too few values of k for this one. */
+#define THIN_KERNELS(In, T) THIN_F64_KERNELS(In, T) THIN_KERNEL(rows_both, In, T, THIN_ROWS_BOTH)
