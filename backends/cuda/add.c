@@ -16,6 +16,7 @@ static uint64_t address_of(const weft_operand *operand, size_t size) {
 }
 
 weft_status add_submit(const weft_call *call, const weft_add_task *task) {
+    TRY(queue_check(call->device, call->queue));
     size_t size = host->dtype_size(task->dtype), count = task->axes.count;
     launch grid = {.kernel = {embedded_add_sm_50_ptx, "add_dense", variants[task->dtype], 0},
                    .threads = BLOCK_THREADS};

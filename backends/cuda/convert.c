@@ -16,6 +16,7 @@ static const char *const variants[][WEFT_F64 + 1] = {
 };
 
 weft_status convert_submit(const weft_call *call, const weft_convert_task *task) {
+    TRY(queue_check(call->device, call->queue));
     size_t in = host->dtype_size(task->from_dtype), out = host->dtype_size(task->to_dtype);
     size_t run = PACK_BYTES / (in > out ? in : out);
     copy_params p = {

@@ -29,6 +29,7 @@ static size_t widen(copy_params *p, size_t size) {
 }
 
 weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
+    TRY(queue_check(call->device, call->queue));
     size_t size = task->element_bytes, bytes = task->axes.count * size;
     copy_params p = {
         .axes = launch_axes(&task->axes),

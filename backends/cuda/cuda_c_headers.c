@@ -7,6 +7,7 @@
 #include "backends/cuda/driver.h"
 #include "backends/cuda/embedded.h"
 #include "backends/cuda/writer.h"
+#include "common/directive.h"
 #include "common/text_stream.h"
 
 #define FROM_LIBCUDACXX(name) "#include <cuda/std/" name ">\nnamespace std { using namespace ::cuda::std; }\n"
@@ -135,37 +136,27 @@ static weft_status hold(cuda_c_headers *self, const char *path, const char **nam
     return writer_format(&self->paths[self->count - 1], "%s", path);
 }
 
-/* The quote or bracket before the name that a line includes, or NULL. */
-static const char *included_by(const char *line) {
-    line += strspn(line, " \t");
-    if (*line++ != '#')
-        return NULL;
-    line += strspn(line, " \t");
-    if (strncmp(line, "include", 7) != 0)
-        return NULL;
-    line += 7 + strspn(line + 7, " \t");
-    return *line == '"' || *line == '<' ? line : NULL;
-}
-
 /* `includer` is the path of the text, or NULL for the source's own. */
 static weft_status write_redirected(cuda_c_headers *self, const weft_source *source, const char *includer,
                                     const char *text, FILE *out) {
     for (const char *line = text, *end = NULL; *line; line = end) {
-        const char *open = included_by(line), *name = NULL;
-        end = strchrnul(line, '\n');
+        const char *open = directive_operand(line, "include"), *name = NULL;
+        const char *close = open ? directive_name_end(open) : NULL;
+        end = strchrnul(close ? close : line, '\n');
         end += *end == '\n';
-        size_t length = open ? strcspn(open + 1, "\">\n") : 0;
+        size_t length = close ? (size_t)(close - open - 1) : 0;
         char *path = NULL;
         if (length && includer && *open == '"')
             TRY(find_in(includer, (size_t)(strrchr(includer, '/') - includer), open + 1, length, &path));
-        if (length && open + length + 1 < end)
+        if (length)
             TRY(find(source, open + 1, length, &path));
         weft_status status = path ? hold(self, path, &name) : WEFT_OK;
         free(path);
         TRY(status);
-        if (name && open + length + 1 < end) {
-            fprintf(out, strchr(name, '"') ? "#include <%s>" : "#include \"%s\"", name);
-            line = open + length + 2;
+        if (name) {
+            fwrite(line, 1, (size_t)(open - line), out);
+            fprintf(out, strchr(name, '"') ? "<%s>" : "\"%s\"", name);
+            line = close + 1;
         }
         fwrite(line, 1, (size_t)(end - line), out);
     }

@@ -8,7 +8,7 @@
 #include "backends/cuda/program.h"
 #include "backends/cuda/slots.h"
 
-enum { OLDEST_MAJOR = 5 };
+enum { OLDEST_MAJOR = 5, DLPACK_CUDA = 2 };
 
 #define FLOAT_DTYPES (WEFT_DTYPE_BIT(WEFT_F32) | WEFT_DTYPE_BIT(WEFT_F64))
 #define ARITHMETIC_DTYPES                                                                                    \
@@ -78,15 +78,14 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
 
     uint32_t languages = 0;
     char *advice = NULL;
-    if (host->revision >= 2)
-        TRY(program_languages(&limits, &languages, &advice));
+    TRY(program_languages(&limits, &languages, &advice));
     weft_offer offer = {
         .size = sizeof offer,
         .ordinal = (uint32_t)ordinal,
         .rank = WEFT_RANK_NATIVE_GPU,
         .flags = WEFT_OFFER_GPU | WEFT_OFFER_STRIDED_ADD | WEFT_OFFER_STRIDED_SCAN |
                  WEFT_OFFER_STRIDED_REDUCE | WEFT_OFFER_STRIDED_MATMUL | WEFT_OFFER_STRIDED_CONVERT |
-                 WEFT_OFFER_EXACT_DIVIDE,
+                 WEFT_OFFER_EXACT_DIVIDE | WEFT_OFFER_ADDRESSES,
         .name = name,
         .architecture = architecture,
         .driver = version,
@@ -102,6 +101,7 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
         .matmul_dtypes = FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
         .convert_dtypes = FLOAT_DTYPES | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
         .advice = advice,
+        .dlpack_type = DLPACK_CUDA,
     };
     memcpy(offer.uuid, uuid.bytes, sizeof offer.uuid);
     weft_status status = host->offer(discovery, &offer);
@@ -110,6 +110,9 @@ static weft_status offer_device(weft_discovery *discovery, int ordinal) {
 }
 
 weft_status device_discover(weft_discovery *discovery) {
+    if (host->revision < WEFT_BACKEND_REVISION)
+        return host->fail(WEFT_UNSUPPORTED,
+                          "this plugin is newer than libweft; install both from one release");
     TRY(read_tier_variable());
     TRY(driver_start());
     int count = 0;
@@ -118,18 +121,22 @@ weft_status device_discover(weft_discovery *discovery) {
     weft_status status = host->fail(WEFT_NOT_FOUND, "the NVIDIA driver lists no GPU; check nvidia-smi");
     for (int ordinal = 0; ordinal < count; ordinal++) {
         weft_status offered = offer_device(discovery, ordinal);
+        if (offered == WEFT_OUT_OF_MEMORY)
+            return offered;
         status = status == WEFT_OK ? WEFT_OK : offered;
     }
     return status;
 }
 
-weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
+weft_status device_create(uint32_t ordinal, cu_context context, weft_backend_device **out) {
     weft_backend_device *device = calloc(1, sizeof *device);
     if (!device)
-        return host->fail(WEFT_OUT_OF_MEMORY, "no host memory for a device; free some");
-    weft_status status = read_limits((int)ordinal, &device->limits);
-    if (status == WEFT_OK)
-        status = DRIVER_QUERY(cuDevicePrimaryCtxRetain, &device->context, device->limits.handle);
+        return no_memory("a device");
+    device->context = (device_context){context, context != NULL};
+    device->ordinal = (int)ordinal;
+    weft_status status = read_limits(device->ordinal, &device->limits);
+    if (status == WEFT_OK && !context)
+        status = DRIVER_QUERY(cuDevicePrimaryCtxRetain, &device->context.handle, device->limits.handle);
     if (status != WEFT_OK) {
         free(device);
         return status;
@@ -145,8 +152,13 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
     return WEFT_OK;
 }
 
+weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
+    return device_create(ordinal, NULL, out);
+}
+
 void device_close(weft_backend_device *device) {
     module_cache_destroy(device);
-    (void)driver.cuDevicePrimaryCtxRelease_v2(device->limits.handle);
+    if (!device->context.is_wrapped)
+        (void)driver.cuDevicePrimaryCtxRelease_v2(device->limits.handle);
     free(device);
 }

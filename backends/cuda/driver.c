@@ -11,6 +11,9 @@ static bool is_sticky(cu_result result) {
     case RESULT_TIMEOUT:
     case RESULT_CONTEXT_DESTROYED:
     case RESULT_ASSERT:
+    case RESULT_CONTAINED:
+    case RESULT_TENSOR_LEAK:
+    case RESULT_MPS_TERMINATED:
     case RESULT_EXTERNAL_DEVICE: return true;
     default: return result >= RESULT_FIRST_EXCEPTION && result <= RESULT_LAST_EXCEPTION;
     }
@@ -28,6 +31,11 @@ weft_status driver_failure(const char *function, cu_result result) {
             WEFT_DEVICE_LOST,
             "%s gave CUDA error %u (%s), and the GPU is lost; restart the program to use it again", function,
             result, text);
+    if (result >= RESULT_FIRST_CAPTURE && result <= RESULT_LAST_CAPTURE)
+        return host->fail(WEFT_UNSUPPORTED,
+                          "%s gave CUDA error %u (%s), since a CUDA graph is being captured; make this call "
+                          "before or after the capture",
+                          function, result, text);
     return host->fail(WEFT_DRIVER_ERROR, "%s gave CUDA error %u (%s); check the driver with nvidia-smi",
                       function, result, text);
 }
@@ -48,7 +56,10 @@ static const char *bind_functions(void *library) {
 weft_status driver_start(void) {
     /* The bare libcuda.so comes only with the toolkit. */
     void *library = NULL;
-    if (host->library_open("libcuda.so.1", &library) != WEFT_OK)
+    weft_status opened = host->library_open("libcuda.so.1", &library);
+    if (opened == WEFT_OUT_OF_MEMORY)
+        return opened;
+    if (opened != WEFT_OK)
         return host->fail(WEFT_NOT_FOUND,
                           "libcuda.so.1 does not load; for an NVIDIA GPU, install its driver");
     const char *missing = bind_functions(library);
@@ -63,6 +74,9 @@ weft_status driver_start(void) {
     if (result == RESULT_NO_DEVICE)
         return host->fail(WEFT_NOT_FOUND, "the NVIDIA driver sees no GPU; check nvidia-smi and "
                                           "CUDA_VISIBLE_DEVICES");
+    if (result == RESULT_NOT_STARTED)
+        return host->fail(WEFT_DEVICE_LOST, "cuInit gave CUDA error 3, as it does when the driver started "
+                                            "before this process was forked; fork before any use of CUDA");
     TRY(driver_status("cuInit", result));
     int version = 0;
     TRY(DRIVER_QUERY(cuDriverGetVersion, &version));
@@ -71,28 +85,14 @@ weft_status driver_start(void) {
     return WEFT_OK;
 }
 
-static _Thread_local struct {
-    cu_context displaced;
-    cu_result refusal;
-} thread;
-
-bool context_enter(cu_context context) {
-    cu_context current = NULL;
-    cu_result result = driver.cuCtxGetCurrent(&current);
-    if (result == RESULT_OK && current != context)
-        result = driver.cuCtxSetCurrent(context);
-    thread.displaced = current == context ? NULL : current;
-    thread.refusal = result;
-    return result == RESULT_OK;
+bool context_is_full(const device_context *context) {
+    enum { FULL_WITHIN_BYTES = 16 << 20 };
+    size_t free_bytes = 0, bytes = 0;
+    return CONTEXT_RESULT(context, cuMemGetInfo_v2, &free_bytes, &bytes) == RESULT_OK &&
+           free_bytes < FULL_WITHIN_BYTES;
 }
 
-cu_result context_leave(cu_result result) {
-    /* If the caller's context has gone meanwhile, that is no failure of the call that was made. */
-    if (thread.displaced)
-        (void)driver.cuCtxSetCurrent(thread.displaced);
-    return result;
-}
-
-cu_result context_refusal(void) {
-    return thread.refusal;
+weft_status context_failure(const device_context *context, const char *function, cu_result result) {
+    bool is_full = result == RESULT_UNKNOWN && context_is_full(context);
+    return driver_failure(function, is_full ? RESULT_OUT_OF_MEMORY : result);
 }

@@ -30,24 +30,60 @@ static inline weft_status driver_status(const char *function, cu_result result) 
     return result == RESULT_OK ? WEFT_OK : driver_failure(function, result);
 }
 
-/* The current context belongs to the thread. A caller that had another gets it back; one that had none
- * keeps ours, which spares its next call the switch. These do not nest. */
-__attribute__((cold)) bool context_enter(cu_context context);
-cu_result context_leave(cu_result result);
-cu_result context_refusal(void); /* why context_enter failed */
+typedef struct device_context {
+    cu_context handle;
+    bool is_wrapped; /* or else it is the primary one, which cuBLAS and PyTorch use too */
+} device_context;
 
-static inline bool context_is_current(cu_context context) {
-    cu_context current = NULL;
-    return driver.cuCtxGetCurrent(&current) == RESULT_OK && current == context;
+typedef struct context_visit {
+    cu_context displaced;
+    cu_result result;
+    bool restores;
+} context_visit;
+
+/* The current context belongs to the thread. A caller that had another gets it back. One that had none
+ * keeps a primary one, which spares its next call the switch, but not one that its owner may destroy. */
+static inline context_visit context_enter(const device_context *context) {
+    context_visit visit = {0};
+    visit.result = driver.cuCtxGetCurrent(&visit.displaced);
+    if (visit.result == RESULT_OK && visit.displaced != context->handle) {
+        visit.result = driver.cuCtxSetCurrent(context->handle);
+        visit.restores = visit.result == RESULT_OK && (visit.displaced || context->is_wrapped);
+    }
+    return visit;
 }
 
+/* If the caller's context has gone meanwhile, that is no failure of the call that was made. */
+static inline cu_result context_leave(const context_visit *visit, cu_result result) {
+    if (visit->restores)
+        (void)driver.cuCtxSetCurrent(visit->displaced);
+    return result;
+}
+
+/* Whether too little memory is left for the driver's own needs. */
+bool context_is_full(const device_context *context);
+
+/* As driver_failure and driver_status, for a call that was made in that context. */
+__attribute__((cold)) weft_status context_failure(const device_context *context, const char *function,
+                                                  cu_result result);
+
+static inline weft_status context_status(const device_context *context, const char *function,
+                                         cu_result result) {
+    return result == RESULT_OK ? WEFT_OK : context_failure(context, function, result);
+}
+
+/* The visit is on the stack: a plugin's thread-local variables end the process if there is no memory for
+ * them. */
+#define CONTEXT_RESULT(context, function, ...)                                                               \
+    __extension__({                                                                                          \
+        context_visit visit = context_enter(context);                                                        \
+        context_leave(&visit, visit.result == RESULT_OK ? driver.function(__VA_ARGS__) : visit.result);      \
+    })
+
 /* A driver call in a device's context, giving the driver's result or a status. */
-#define DRIVER_RESULT(device, function, ...)                                                                 \
-    (context_is_current((device)->context) ? driver.function(__VA_ARGS__)                                    \
-     : context_enter((device)->context)    ? context_leave(driver.function(__VA_ARGS__))                     \
-                                           : context_refusal())
+#define DRIVER_RESULT(device, function, ...) CONTEXT_RESULT(&(device)->context, function, __VA_ARGS__)
 #define DRIVER_CALL(device, function, ...)                                                                   \
-    driver_status(#function, DRIVER_RESULT(device, function, __VA_ARGS__))
+    context_status(&(device)->context, #function, DRIVER_RESULT(device, function, __VA_ARGS__))
 
 /* A driver call that needs no context. */
 #define DRIVER_QUERY(function, ...) driver_status(#function, driver.function(__VA_ARGS__))

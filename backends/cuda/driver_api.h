@@ -50,9 +50,11 @@ typedef struct tensor_map cu_tensor_map;
 #define DRIVER_CONSTANTS(X)                                                                                  \
     X(RESULT_OK, CUDA_SUCCESS, 0)                                                                            \
     X(RESULT_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                     \
+    X(RESULT_NOT_STARTED, CUDA_ERROR_NOT_INITIALIZED, 3)                                                     \
     X(RESULT_SHUT_DOWN, CUDA_ERROR_DEINITIALIZED, 4)                                                         \
     X(RESULT_STUB, CUDA_ERROR_STUB_LIBRARY, 34)                                                              \
     X(RESULT_NO_DEVICE, CUDA_ERROR_NO_DEVICE, 100)                                                           \
+    X(RESULT_INVALID_CONTEXT, CUDA_ERROR_INVALID_CONTEXT, 201)                                               \
     X(RESULT_ECC, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                                                         \
     X(RESULT_INVALID_PTX, CUDA_ERROR_INVALID_PTX, 218)                                                       \
     X(RESULT_NVLINK, CUDA_ERROR_NVLINK_UNCORRECTABLE, 220)                                                   \
@@ -65,7 +67,11 @@ typedef struct tensor_map cu_tensor_map;
     X(RESULT_FIRST_EXCEPTION, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                          \
     X(RESULT_LAST_EXCEPTION, CUDA_ERROR_LAUNCH_FAILED, 719)                                                  \
     X(RESULT_NOT_RESIDENT, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, 720)                                     \
+    X(RESULT_MPS_TERMINATED, CUDA_ERROR_MPS_CLIENT_TERMINATED, 810)                                          \
+    X(RESULT_FIRST_CAPTURE, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, 900)                                      \
+    X(RESULT_LAST_CAPTURE, CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, 908)                                      \
     X(RESULT_EXTERNAL_DEVICE, CUDA_ERROR_EXTERNAL_DEVICE, 911)                                               \
+    X(RESULT_UNKNOWN, CUDA_ERROR_UNKNOWN, 999)                                                               \
     X(ATTRIBUTE_BLOCK_THREADS, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                 \
     X(ATTRIBUTE_PITCH, CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                                    \
     X(ATTRIBUTE_UNITS, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                         \
@@ -89,12 +95,29 @@ typedef struct tensor_map cu_tensor_map;
     X(MAP_ZERO_FILL, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, 0)                                                   \
     X(MEMORY_HOST, CU_MEMORYTYPE_HOST, 1)                                                                    \
     X(MEMORY_DEVICE, CU_MEMORYTYPE_DEVICE, 2)                                                                \
+    X(POINTER_CONTEXT, CU_POINTER_ATTRIBUTE_CONTEXT, 1)                                                      \
+    X(POINTER_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                              \
+    X(POINTER_IS_MANAGED, CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)                                                \
+    X(POINTER_ORDINAL, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                                               \
+    X(POINTER_RANGE_START, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                                        \
+    X(POINTER_RANGE_BYTES, CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                                              \
+    X(POINTER_IS_MAPPED, CU_POINTER_ATTRIBUTE_MAPPED, 13)                                                    \
+    X(POINTER_ACCESS, CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, 16)                                                 \
+    X(ACCESS_READ, CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ, 1)                                                 \
+    X(ACCESS_READ_WRITE, CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE, 3)                                      \
     X(PINNED_PORTABLE, CU_MEMHOSTALLOC_PORTABLE, 1)                                                          \
     X(STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING, 1)                                                        \
+    X(STREAM_PER_THREAD, CU_STREAM_PER_THREAD, 2)                                                            \
+    X(CAPTURE_NONE, CU_STREAM_CAPTURE_STATUS_NONE, 0)                                                        \
     X(EVENT_UNTIMED, CU_EVENT_DISABLE_TIMING, 2)
 
+/* Likewise, for those that only the cuda.h of CUDA 12.8 or later has. */
+#define DRIVER_NEWER_CONSTANTS(X)                                                                            \
+    X(RESULT_CONTAINED, CUDA_ERROR_CONTAINED, 226)                                                           \
+    X(RESULT_TENSOR_LEAK, CUDA_ERROR_TENSOR_MEMORY_LEAK, 721)
+
 #define DRIVER_ENUMERATOR(name, official, value) name = (value),
-enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) };
+enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) DRIVER_NEWER_CONSTANTS(DRIVER_ENUMERATOR) };
 
 /* X(symbol, parameters); all return a cu_result */
 #define DRIVER_FUNCTIONS(X)                                                                                  \
@@ -109,10 +132,16 @@ enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) };
     X(cuDeviceTotalMem_v2, size_t *, int)                                                                    \
     X(cuDevicePrimaryCtxRetain, cu_context *, int)                                                           \
     X(cuDevicePrimaryCtxRelease_v2, int)                                                                     \
+    X(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                                    \
     X(cuCtxGetCurrent, cu_context *)                                                                         \
     X(cuCtxSetCurrent, cu_context)                                                                           \
+    X(cuCtxGetDevice, int *)                                                                                 \
     X(cuMemAlloc_v2, cu_address *, size_t)                                                                   \
     X(cuMemFree_v2, cu_address)                                                                              \
+    X(cuMemGetInfo_v2, size_t *, size_t *)                                                                   \
+    X(cuMemGetAddressRange_v2, cu_address *, size_t *, cu_address)                                           \
+    X(cuPointerGetAttribute, void *, unsigned, cu_address)                                                   \
+    X(cuPointerGetAttributes, unsigned, unsigned *, void **, cu_address)                                     \
     X(cuMemHostAlloc, void **, size_t, unsigned)                                                             \
     X(cuMemFreeHost, void *)                                                                                 \
     X(cuMemcpyHtoDAsync_v2, cu_address, const void *, size_t, cu_stream)                                     \
@@ -122,6 +151,8 @@ enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) };
     X(cuMemsetD8Async, cu_address, unsigned char, size_t, cu_stream)                                         \
     X(cuStreamCreate, cu_stream *, unsigned)                                                                 \
     X(cuStreamDestroy_v2, cu_stream)                                                                         \
+    X(cuStreamGetCtx, cu_stream, cu_context *)                                                               \
+    X(cuStreamIsCapturing, cu_stream, unsigned *)                                                            \
     X(cuStreamSynchronize, cu_stream)                                                                        \
     X(cuStreamWaitEvent, cu_stream, cu_event, unsigned)                                                      \
     X(cuEventCreate, cu_event *, unsigned)                                                                   \

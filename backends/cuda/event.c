@@ -4,6 +4,7 @@
 
 weft_status event_record(weft_backend_device *device, weft_backend_queue *queue, uint32_t flags,
                          weft_backend_event **out) {
+    TRY(queue_check(device, queue));
     cu_event event = NULL;
     TRY(DRIVER_CALL(device, cuEventCreate, &event, flags & WEFT_EVENT_TIMED ? 0 : EVENT_UNTIMED));
     weft_status status = DRIVER_CALL(device, cuEventRecord, event, queue->stream);

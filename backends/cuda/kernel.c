@@ -73,7 +73,7 @@ static weft_status find_entry(weft_backend_device *device, weft_backend_program 
  * size that the driver gives includes the padding before the dynamic part. */
 static weft_status load_function(weft_backend_device *device, cu_module module, const char *symbol,
                                  cu_function *out, int *static_bytes) {
-    TRY(DRIVER_CALL(device, cuModuleGetFunction, out, module, symbol));
+    TRY(module_function(device, module, symbol, out));
     TRY(DRIVER_CALL(device, cuFuncGetAttribute, static_bytes, FUNCTION_STATIC_BYTES, *out));
     if (device->limits.shared_bytes <= MODULE_PLAIN_SHARED_BYTES)
         return WEFT_OK;
@@ -85,11 +85,13 @@ weft_status kernel_variant(weft_backend_device *device, weft_backend_kernel *sel
                            cu_function *out) {
     cu_module module = NULL;
     int static_bytes = 0;
+    int64_t began = host->trace_begin();
     pthread_mutex_lock(&self->program->lock);
     weft_status status = program_variant(device, self->program, rank, wide, &module);
     if (status == WEFT_OK)
         status = load_function(device, module, self->entry->symbol, out, &static_bytes);
     pthread_mutex_unlock(&self->program->lock);
+    host->trace_end(began, "compile", self->entry->name);
     if (status == WEFT_OK)
         self->functions[rank - 1][wide] = *out;
     return status;

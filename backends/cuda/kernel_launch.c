@@ -18,7 +18,7 @@ static weft_status exchange_axes(const weft_launch_task *task, size_t grid[3], i
                       PROGRAM_GRID_YZ_MAX);
 }
 
-weft_status kernel_launch(const weft_call *call, const weft_launch_task *task) {
+static weft_status attempt(const weft_call *call, const weft_launch_task *task) {
     weft_backend_kernel *kernel = task->kernel;
     size_t grid[3] = {task->groups[0], task->groups[1], task->groups[2]};
     int rank = kernel->program->reads_rank ? task->rank : 1, wide = 0;
@@ -47,4 +47,10 @@ weft_status kernel_launch(const weft_call *call, const weft_launch_task *task) {
     return DRIVER_CALL(call->device, cuLaunchKernel, function, (unsigned)grid[0], (unsigned)grid[1],
                        (unsigned)grid[2], (unsigned)task->local[0], (unsigned)task->local[1],
                        (unsigned)task->local[2], (unsigned)shared_bytes, call->queue->stream, values, NULL);
+}
+
+weft_status kernel_launch(const weft_call *call, const weft_launch_task *task) {
+    TRY(queue_check(call->device, call->queue));
+    weft_status status = attempt(call, task);
+    return device_made_room(call, status) ? attempt(call, task) : status;
 }

@@ -93,6 +93,7 @@ static weft_status submit_split(const product *self) {
 }
 
 weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
+    TRY(queue_check(call->device, call->queue));
     workspace partials = {0};
     product self = {call, describe(task), &partials, WHOLE_NEITHER, false};
     const matmul_params *p = &self.params;

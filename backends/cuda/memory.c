@@ -26,6 +26,7 @@ void pinned_free(weft_backend_device *device, void *address, uintptr_t handle) {
 }
 
 static weft_status transfer(const weft_call *call, const weft_transfer_task *task, bool upload) {
+    TRY(queue_check(call->device, call->queue));
     weft_backend_device *device = call->device;
     cu_stream stream = call->queue->stream;
     cu_copy_side near = {.memory_type = MEMORY_HOST, .host = task->host, .pitch = task->host_pitch};

@@ -22,16 +22,21 @@ cuda_embedded = custom_target('cuda-kernels',
   command: [embed, '@OUTPUT@', '@INPUT@'],
 )
 
-# These only rewrite text, and a test links them by themselves.
-opencl_c_step_sources = files(
+# These only read and write text, and a test links them by themselves.
+cuda_text_sources = files(
   'opencl_c_header.c',
   'opencl_c_ir.c',
   'opencl_c_printf.c',
   'opencl_c_ptx.c',
   'opencl_c_text.c',
+  'ptx.c',
+  'ptx_entry.c',
+  'ptx_header.c',
+  'ptx_token.c',
+  'writer.c',
 )
 
-cuda_sources = opencl_c_step_sources + files(
+cuda_sources = cuda_text_sources + files(
   'add.c',
   'clang.c',
   'clang_find.c',
@@ -62,15 +67,12 @@ cuda_sources = opencl_c_step_sources + files(
   'matmul_wgmma_plan.c',
   'memory.c',
   'module.c',
+  'native.c',
   'nvrtc.c',
   'opencl_c.c',
   'opencl_c_prelude.c',
   'plugin.c',
   'program.c',
-  'ptx.c',
-  'ptx_entry.c',
-  'ptx_header.c',
-  'ptx_token.c',
   'ptx_uses.c',
   'queue.c',
   'reduce.c',
@@ -81,7 +83,6 @@ cuda_sources = opencl_c_step_sources + files(
   'transpose.c',
   'unit.c',
   'unit_bind.c',
-  'writer.c',
 )
 
 plugins += {'cuda': {'sources': [cuda_sources, cuda_embedded], 'dependencies': threads}}

@@ -41,7 +41,7 @@ void module_cache_destroy(weft_backend_device *device) {
 static weft_status compile(weft_backend_device *device, const char *ptx, cu_module *out) {
     cu_result result = DRIVER_RESULT(device, cuModuleLoadData, out, ptx);
     if (result != RESULT_PTX_TOO_NEW)
-        return driver_status("cuModuleLoadData", result);
+        return context_status(&device->context, "cuModuleLoadData", result);
     const char *version = strstr(ptx, ".version ") + strlen(".version ");
     return host->fail(WEFT_UNSUPPORTED,
                       "the kernels are PTX %.*s, too new for this driver of CUDA %d.%d; install NVIDIA "
@@ -49,18 +49,22 @@ static weft_status compile(weft_backend_device *device, const char *ptx, cu_modu
                       (int)strcspn(version, "\n"), version, driver.major, driver.minor);
 }
 
-static weft_status load_module(weft_backend_device *device, const char *ptx, cu_module *out) {
+static weft_status load_module(weft_backend_device *device, const kernel_name *name, cu_module *out) {
+    const char *ptx = name->ptx;
     for (const loaded_module *each = device->modules.modules; each; each = each->next) {
         if (each->ptx == ptx) {
             *out = each->handle;
             return WEFT_OK;
         }
     }
-    TRY(compile(device, ptx, out));
+    int64_t began = host->trace_begin();
+    weft_status status = compile(device, ptx, out);
+    host->trace_end(began, "compile", name->stem);
+    TRY(status);
     loaded_module *module = malloc(sizeof *module);
     if (!module) {
         (void)DRIVER_RESULT(device, cuModuleUnload, *out);
-        return host->fail(WEFT_OUT_OF_MEMORY, "no host memory for a module; free some");
+        return no_memory("a module");
     }
     *module = (loaded_module){ptx, *out, device->modules.modules};
     device->modules.modules = module;
@@ -79,18 +83,25 @@ static cu_function find(const module_cache *cache, const kernel_name *name) {
     return NULL;
 }
 
+weft_status module_function(weft_backend_device *device, cu_module module, const char *symbol,
+                            cu_function *out) {
+    if (context_is_full(&device->context))
+        return driver_failure("loading a kernel", RESULT_OUT_OF_MEMORY);
+    return DRIVER_CALL(device, cuModuleGetFunction, out, module, symbol);
+}
+
 static weft_status load_kernel(weft_backend_device *device, const kernel_name *name, cu_function *out) {
     cu_module module = NULL;
-    TRY(load_module(device, name->ptx, &module));
+    TRY(load_module(device, name, &module));
     char symbol[64];
     snprintf(symbol, sizeof symbol, "%s_%s", name->stem, name->variant);
-    TRY(DRIVER_CALL(device, cuModuleGetFunction, out, module, symbol));
+    TRY(module_function(device, module, symbol, out));
     if (name->shared_limit > 0 && device->limits.shared_bytes > MODULE_PLAIN_SHARED_BYTES)
         TRY(DRIVER_CALL(device, cuFuncSetAttribute, *out, FUNCTION_SHARED_BYTES, name->shared_limit));
 
     loaded_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel)
-        return host->fail(WEFT_OUT_OF_MEMORY, "no host memory for a kernel; free some");
+        return no_memory("a kernel");
     *kernel = (loaded_kernel){*name, *out, device->modules.kernels[bucket_of(name)]};
     device->modules.kernels[bucket_of(name)] = kernel;
     return WEFT_OK;

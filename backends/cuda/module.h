@@ -30,6 +30,11 @@ typedef struct module_cache {
 void module_cache_init(module_cache *cache);
 void module_cache_destroy(weft_backend_device *device);
 
+/* From any module. It refuses when memory is nearly full, which the driver would find only at the kernel's
+ * first launch, and report as an unknown error. */
+weft_status module_function(weft_backend_device *device, cu_module module, const char *symbol,
+                            cu_function *out);
+
 weft_status module_kernel(weft_backend_device *device, const kernel_name *name, cu_function *out);
 
 #endif

@@ -1,7 +1,9 @@
 #include "backends/cuda/nvrtc.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "backends/cuda/driver.h"
 #include "backends/cuda/writer.h"
@@ -10,6 +12,22 @@ static const struct release {
     const char *file;
     int major, oldest_architecture;
 } releases[] = {{"libnvrtc.so.13", 13, 75}, {"libnvrtc.so.12", 12, 50}, {"libnvrtc.so.11.2", 11, 35}};
+
+/* A process id, above the count of its threads that are using NVRTC. A child that inherits any such users
+ * also inherits the locks that they hold inside it, which nobody will release. */
+static _Atomic(uint64_t) users;
+
+static weft_status enter(nvrtc *self) {
+    uint64_t process = (uint64_t)getpid(), seen = users;
+    do {
+        if ((uint32_t)seen > 0 && seen >> 32 != process)
+            return host->fail(WEFT_UNSUPPORTED,
+                              "NVRTC cannot run in this process, which was forked while another thread was "
+                              "compiling CUDA C; fork between builds, or compile in the parent");
+    } while (!atomic_compare_exchange_weak(&users, &seen, process << 32 | ((uint32_t)seen + 1)));
+    self->is_entered = true;
+    return WEFT_OK;
+}
 
 static const char *setting(const char *name) {
     const char *value = secure_getenv(name);
@@ -89,6 +107,7 @@ weft_status nvrtc_find(int driver_major, int architecture, nvrtc *out) {
 }
 
 void nvrtc_destroy(nvrtc *self) {
+    users -= self->is_entered;
     free(self->path);
     free(self->stamp);
     free(self->headers);
@@ -101,14 +120,18 @@ static weft_status load_builtins(const nvrtc *self) {
     void *library = NULL;
     TRY(writer_format(&path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(strrchr(self->path, '/') - self->path),
                       self->path, self->major, self->minor));
-    (void)host->library_open(path, &library);
+    weft_status status = host->library_open(path, &library);
     free(path);
-    return WEFT_OK;
+    return status == WEFT_NOT_FOUND ? WEFT_OK : status;
 }
 
 weft_status nvrtc_load(nvrtc *self) {
+    TRY(enter(self));
     void *library = NULL;
-    bool whole = host->library_open(self->path, &library) == WEFT_OK;
+    weft_status opened = host->library_open(self->path, &library);
+    if (opened == WEFT_OUT_OF_MEMORY)
+        return opened;
+    bool whole = opened == WEFT_OK;
 #define NVRTC_BIND(symbol, ...)                                                                              \
     whole = whole && (self->symbol = (nvrtc_result(*)(__VA_ARGS__))host->library_function(library, #symbol));
     NVRTC_FUNCTIONS(NVRTC_BIND)

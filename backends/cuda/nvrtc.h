@@ -13,6 +13,7 @@ typedef struct nvrtc {
     /* Once it is loaded */
     NVRTC_FUNCTIONS(NVRTC_MEMBER)
     int major, minor;
+    bool is_entered;
 } nvrtc;
 
 /* The newest that compiles for the architecture, and whose major version is not past the driver's, where that
@@ -20,6 +21,7 @@ typedef struct nvrtc {
 weft_status nvrtc_find(int driver_major, int architecture, nvrtc *out);
 void nvrtc_destroy(nvrtc *self);
 
+/* It is in use from here until nvrtc_destroy. A child that was forked during such a use is refused. */
 weft_status nvrtc_load(nvrtc *self);
 
 /* The highest architecture that it knows, up to that one. */

@@ -8,6 +8,7 @@
 
 #include "backends/cuda/driver.h"
 #include "backends/cuda/opencl_c_steps.h"
+#include "backends/cuda/ptx_header.h"
 
 bool opencl_c_defines_kernel(const char *line) {
     return text_after(line, "define ") && strstr(line, " !kernel_arg_addr_space ") &&
@@ -25,7 +26,7 @@ static const char *list_of(const text_lines *metadata, const char *definition, c
     return text_after(metadata->line[number], start);
 }
 
-static bool take_number(const char **list, unsigned long *number) {
+static bool take_number(const char **list, size_t *number) {
     text_span item;
     if (!*list || !text_item(list, &item) || !text_after(item.at, "i32 "))
         return false;
@@ -45,18 +46,25 @@ static const char *find_in(text_span span, const char *part) {
     return memmem(span.at, span.length, part, strlen(part));
 }
 
-/* A vector comes as "float __attribute__((ext_vector_type(4)))". */
-static void write_type(text_span type, FILE *out) {
+static ptx_token token_of(text_span span) {
+    return (ptx_token){span.at, span.length};
+}
+
+enum { VECTOR_NAME_BYTES = 64 };
+
+/* A vector comes as "float __attribute__((ext_vector_type(4)))", and its name is made in `room`. */
+static ptx_token name_type(text_span type, char room[VECTOR_NAME_BYTES]) {
     static const char vector[] = " __attribute__((ext_vector_type(";
     if (type.length > 0 && type.at[type.length - 1] == '*')
         type.length--;
     const char *mark = find_in(type, vector);
-    if (mark && !find_in(type, "["))
-        fprintf(out, "%.*s%lu\n", (int)(mark - type.at), type.at, strtoul(mark + strlen(vector), NULL, 10));
-    else if (type.length > 0 && !find_in(type, "(")) /* an unnamed struct comes with its file's path */
-        fprintf(out, "%.*s\n", TEXT_SPAN(type));
-    else
-        fputs("-\n", out);
+    if (mark && !find_in(type, "[")) {
+        snprintf(room, VECTOR_NAME_BYTES, "%.*s%lu", (int)(mark - type.at), type.at,
+                 strtoul(mark + strlen(vector), NULL, 10));
+        return (ptx_token){room, strlen(room)};
+    }
+    /* An unnamed struct comes with its file's path. */
+    return find_in(type, "(") ? (ptx_token){0} : token_of(type);
 }
 
 static bool is_image_or_sampler(text_span type) {
@@ -70,12 +78,13 @@ static bool is_image_or_sampler(text_span type) {
 
 static weft_status write_parameters(const char *name, const text_lines *metadata, const char *definition,
                                     text_span kernel, FILE *out) {
-    static const char *const kinds[] = {"value", "global", "constant", "local"};
+    static const weft_parameter_kind kinds[] = {WEFT_PARAMETER_VALUE, WEFT_PARAMETER_GLOBAL,
+                                                WEFT_PARAMETER_CONSTANT, WEFT_PARAMETER_LOCAL};
     const char *spaces = list_of(metadata, definition, " !kernel_arg_addr_space !");
     const char *types = list_of(metadata, definition, " !kernel_arg_base_type !");
     const char *qualifiers = list_of(metadata, definition, " !kernel_arg_type_qual !");
     const char *names = list_of(metadata, definition, " !kernel_arg_name !");
-    for (unsigned long space = 0; take_number(&spaces, &space);) {
+    for (size_t space = 0; take_number(&spaces, &space);) {
         text_span type, qualifier, parameter;
         if (space >= sizeof kinds / sizeof *kinds || !take_string(&types, &type) ||
             !take_string(&qualifiers, &qualifier) || !take_string(&names, &parameter))
@@ -85,11 +94,9 @@ static weft_status write_parameters(const char *name, const text_lines *metadata
                               "%s: parameter %.*s of kernel %.*s is of type %.*s, but cuda has no images or "
                               "samplers; pass the pixels as a __global pointer, or call opencl directly",
                               name, TEXT_SPAN(parameter), TEXT_SPAN(kernel), TEXT_SPAN(type));
-        if (parameter.length == 0)
-            parameter = (text_span){"-", 1};
-        fprintf(out, "// weft parameter %s %s %.*s ", kinds[space],
-                find_in(qualifier, "const") ? "const" : "-", TEXT_SPAN(parameter));
-        write_type(type, out);
+        char room[VECTOR_NAME_BYTES];
+        ptx_header_add_parameter(kinds[space], find_in(qualifier, "const"), token_of(parameter),
+                                 name_type(type, room), out);
     }
     return spaces && *spaces == '}' ? WEFT_OK : text_unexpected(definition);
 }
@@ -104,13 +111,12 @@ static weft_status write_kernel(const char *name, const text_lines *metadata, co
         return host->fail(WEFT_UNSUPPORTED,
                           "%s: PTX cannot spell the name of kernel %.*s; give it an ASCII name", name,
                           (int)strcspn(symbol, "("), symbol);
-    unsigned long size[3] = {0};
+    size_t size[3] = {0};
     const char *sizes = list_of(metadata, definition, " !reqd_work_group_size !");
     for (int axis = 0; sizes && axis < 3; axis++)
         if (!take_number(&sizes, &size[axis]))
             return text_unexpected(definition);
-    fprintf(out, "// weft kernel %.*s %lu %lu %lu %.*s\n", TEXT_SPAN(kernel), size[0], size[1], size[2],
-            TEXT_SPAN(kernel));
+    ptx_header_add_kernel(token_of(kernel), size, token_of(kernel), out);
     return write_parameters(name, metadata, definition, kernel, out);
 }
 
@@ -120,10 +126,10 @@ weft_status opencl_c_write_header(const char *name, const text_lines *ir, FILE *
         first++;
     text_lines metadata = {ir->line + first, ir->count - first};
 
-    fputs("// weft-ptx 1\n// weft language opencl-c\n", out);
+    ptx_header_begin(WEFT_OPENCL_C, out);
     for (size_t i = 0; i < first; i++)
         if (opencl_c_defines_kernel(ir->line[i]))
             TRY(write_kernel(name, &metadata, ir->line[i], out));
-    fputs("// weft end\n", out);
+    ptx_header_end(out);
     return WEFT_OK;
 }

@@ -8,7 +8,7 @@ const weft_backend cuda_backend = {
     .size = sizeof cuda_backend,
     .name = "cuda",
     .best_rank = WEFT_RANK_NATIVE_GPU,
-    .flags = WEFT_BACKEND_DEVICES_COOPERATE,
+    .flags = WEFT_BACKEND_DEVICES_COOPERATE | WEFT_BACKEND_DISCOVERS_AGAIN,
     .discover = device_discover,
     .memory_alloc = memory_alloc,
     .memory_free = memory_free,
@@ -39,6 +39,14 @@ const weft_backend cuda_backend = {
     .kernel_destroy = kernel_destroy,
     .launch = kernel_launch,
     .compile = compile_source,
+    .device_native = device_native,
+    .queue_native = queue_native,
+    .memory_native = memory_native,
+    .device_find = device_find,
+    .device_wrap = device_wrap,
+    .queue_wrap = queue_wrap,
+    .memory_wrap = memory_wrap,
+    .memory_unwrap = memory_unwrap,
 };
 
 const weft_backend *weft_backend_entry(const weft_host *core) {

@@ -17,9 +17,12 @@ static int architecture_of(const device_limits *limits) {
 weft_status program_languages(const device_limits *limits, uint32_t *features, char **advice) {
     const char *for_opencl_c = NULL;
     nvrtc compiler;
-    bool has_clang = opencl_c_find(&for_opencl_c) == WEFT_OK;
-    bool has_nvrtc = nvrtc_find(driver.major, architecture_of(limits), &compiler) == WEFT_OK;
+    weft_status clang_search = opencl_c_find(&for_opencl_c);
+    weft_status nvrtc_search = nvrtc_find(driver.major, architecture_of(limits), &compiler);
     nvrtc_destroy(&compiler);
+    if (clang_search == WEFT_OUT_OF_MEMORY || nvrtc_search == WEFT_OUT_OF_MEMORY)
+        return no_memory("finding the compilers");
+    bool has_clang = clang_search == WEFT_OK, has_nvrtc = nvrtc_search == WEFT_OK;
     *features =
         WEFT_FEATURE_PTX | (has_clang ? WEFT_FEATURE_OPENCL_C : 0) | (has_nvrtc ? WEFT_FEATURE_CUDA_C : 0);
     *advice = NULL;

@@ -144,20 +144,48 @@ weft_status ptx_header_apply(const char *text, ptx *self) {
     return WEFT_OK;
 }
 
+void ptx_header_begin(weft_language language, FILE *out) {
+    fprintf(out, MAGIC "1\n" PREFIX "language %s\n", language == WEFT_OPENCL_C ? "opencl-c" : "cuda-c");
+}
+
+void ptx_header_add_kernel(ptx_token symbol, const size_t required[3], ptx_token name, FILE *out) {
+    fprintf(out, PREFIX "kernel %.*s %zu %zu %zu %.*s\n", (int)symbol.length, symbol.start, required[0],
+            required[1], required[2], (int)name.length, name.start);
+}
+
+static ptx_token or_dash(ptx_token field) {
+    return field.length ? field : (ptx_token){"-", 1};
+}
+
+void ptx_header_add_parameter(weft_parameter_kind kind, bool is_const, ptx_token name, ptx_token type,
+                              FILE *out) {
+    name = or_dash(name);
+    type = or_dash(type);
+    fprintf(out, PREFIX "parameter %s %s %.*s %.*s\n", kinds[kind], is_const ? "const" : "-",
+            (int)name.length, name.start, (int)type.length, type.start);
+}
+
+void ptx_header_end(FILE *out) {
+    fputs(PREFIX "end\n", out);
+}
+
+static ptx_token whole(const char *text) {
+    return (ptx_token){text, text ? strlen(text) : 0};
+}
+
 weft_status ptx_header_write(const ptx *self, const char *text, char **out) {
     writer stream;
     TRY(writer_open(&stream));
-    fputs(MAGIC "1\n" PREFIX "language cuda-c\n", stream.file);
+    ptx_header_begin(WEFT_CUDA_C, stream.file);
     for (const ptx_entry *entry = self->entries; entry; entry = entry->next) {
-        fprintf(stream.file, PREFIX "kernel %s %zu %zu %zu %s\n", entry->symbol, entry->required[0],
-                entry->required[1], entry->required[2], entry->name);
+        ptx_header_add_kernel(whole(entry->symbol), entry->required, whole(entry->name), stream.file);
         for (size_t i = 0; i < entry->parameter_count; i++) {
             const weft_parameter *each = &entry->parameters[i];
-            fprintf(stream.file, PREFIX "parameter %s %s - %s\n", kinds[each->kind],
-                    each->flags & WEFT_PARAMETER_POINTS_TO_CONST ? "const" : "-",
-                    each->type ? each->type : "-");
+            ptx_header_add_parameter(each->kind, each->flags & WEFT_PARAMETER_POINTS_TO_CONST, whole(NULL),
+                                     whole(each->type), stream.file);
         }
     }
-    fprintf(stream.file, PREFIX "end\n%s", text);
+    ptx_header_end(stream.file);
+    fputs(text, stream.file);
     return writer_close(&stream, out);
 }

@@ -12,6 +12,8 @@
 #ifndef BACKENDS_CUDA_PTX_HEADER_H
 #define BACKENDS_CUDA_PTX_HEADER_H
 
+#include <stdio.h>
+
 #include "backends/cuda/ptx.h"
 
 /* Refuses a format that this release does not know. */
@@ -19,6 +21,13 @@ weft_status ptx_header_check(const char *text, const char *origin);
 
 /* Adds what the header of `text` says, if it has one, to what the entries themselves said. */
 weft_status ptx_header_apply(const char *text, ptx *self);
+
+/* The lines, in that order. An unknown name or type is empty. */
+void ptx_header_begin(weft_language language, FILE *out);
+void ptx_header_add_kernel(ptx_token symbol, const size_t required[3], ptx_token name, FILE *out);
+void ptx_header_add_parameter(weft_parameter_kind kind, bool is_const, ptx_token name, ptx_token type,
+                              FILE *out);
+void ptx_header_end(FILE *out);
 
 /* A header for the entries of CUDA C, and then `text`. The caller frees *out. */
 weft_status ptx_header_write(const ptx *self, const char *text, char **out);

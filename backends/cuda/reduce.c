@@ -32,6 +32,7 @@ static weft_status reduce_rows(const weft_call *call, rows_job *job) {
 }
 
 weft_status reduce_submit(const weft_call *call, const weft_reduce_task *task) {
+    TRY(queue_check(call->device, call->queue));
     rows_job job = rows_describe(task->dtype, task->op, task->length, &task->axes, &task->in, &task->out);
     return reduce_rows(call, &job);
 }

@@ -90,6 +90,7 @@ static weft_status scan_rows(const weft_call *call, rows_job *job) {
 }
 
 weft_status scan_submit(const weft_call *call, const weft_scan_task *task) {
+    TRY(queue_check(call->device, call->queue));
     rows_job job = rows_describe(task->dtype, task->op, task->length, &task->axes, &task->in, &task->out);
     job.params.exclusive = task->kind == WEFT_EXCLUSIVE;
     if (task->in.col_stride != 1 || task->out.col_stride != 1)

@@ -43,4 +43,13 @@ void kernel_destroy(weft_backend_device *device, weft_backend_kernel *kernel);
 weft_status kernel_launch(const weft_call *call, const weft_launch_task *task);
 weft_status compile_source(const weft_compile_task *task, void **out, size_t *bytes);
 
+uintptr_t device_native(weft_backend_device *device);
+uintptr_t queue_native(weft_backend_device *device, weft_backend_queue *queue);
+uintptr_t memory_native(weft_backend_device *device, weft_memory memory);
+weft_status device_find(uintptr_t context, uintptr_t device, uint32_t *ordinal, bool *is_usual);
+weft_status device_wrap(uint32_t ordinal, uintptr_t context, uintptr_t device, weft_backend_device **out);
+weft_status queue_wrap(weft_backend_device *device, uintptr_t native, weft_backend_queue **out);
+weft_status memory_wrap(weft_backend_device *device, uintptr_t native, size_t bytes, weft_wrapping *out);
+void memory_unwrap(weft_backend_device *device, weft_memory memory);
+
 #endif

@@ -12,19 +12,27 @@
 /* The demangler recurses, and its output can double with each few bytes of a symbol. */
 enum { SYMBOL_BYTES_MAX = 1024 };
 
-static char *demangle(const char *symbol) {
+enum { DEMANGLER_OUT_OF_MEMORY = -1 };
+
+/* Leaves *out NULL if the symbol is not C++'s, or there is no demangler. */
+static weft_status demangle(const char *symbol, char **out) {
+    if (strncmp(symbol, "_Z", 2) != 0 || strlen(symbol) > SYMBOL_BYTES_MAX)
+        return WEFT_OK;
     void *library = NULL;
-    if (strncmp(symbol, "_Z", 2) != 0 || strlen(symbol) > SYMBOL_BYTES_MAX ||
-        host->library_open("libstdc++.so.6", &library) != WEFT_OK)
-        return NULL;
+    weft_status opened = host->library_open("libstdc++.so.6", &library);
+    if (opened != WEFT_OK)
+        return opened == WEFT_NOT_FOUND ? WEFT_OK : opened;
     typedef char *demangler(const char *, char *, size_t *, int *);
     demangler *function = (demangler *)host->library_function(library, "__cxa_demangle");
     int status = 0;
-    return function ? function(symbol, NULL, NULL, &status) : NULL;
+    *out = function ? function(symbol, NULL, NULL, &status) : NULL;
+    return status == DEMANGLER_OUT_OF_MEMORY ? no_memory("a kernel's name") : WEFT_OK;
 }
 
 weft_status symbol_sign(ptx *self, ptx_entry *entry) {
-    char *text = entry->signature ? NULL : demangle(entry->symbol);
+    char *text = NULL;
+    if (!entry->signature)
+        TRY(demangle(entry->symbol, &text));
     if (!text)
         return WEFT_OK;
     /* A source spells neither an unnamed namespace nor a template's result. */

@@ -70,7 +70,7 @@ static weft_status load_image(weft_backend_device *device, unit *self, const voi
     void *values[] = {log, (void *)(uintptr_t)(LOG_BYTES - 1)};
     cu_module module = NULL;
     cu_result result = DRIVER_RESULT(device, cuModuleLoadDataEx, &module, image, 2, options, values);
-    weft_status status = driver_status("cuModuleLoadDataEx", result);
+    weft_status status = context_status(&device->context, "cuModuleLoadDataEx", result);
     if (status == WEFT_OK)
         self->module = module;
     else if (result == RESULT_PTX_TOO_NEW || strstr(log, "Unsupported .version"))

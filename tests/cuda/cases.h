@@ -6,7 +6,8 @@
 #include "stand_in.h"
 
 /* Each list ends with a case that has no name. */
-extern const check_case loading_cases[], failure_cases[], launch_cases[], product_cases[];
+extern const check_case loading_cases[], failure_cases[], launch_cases[], product_cases[], native_cases[],
+    sweep_cases[], fork_cases[];
 extern const check_case ptx_cases[], stored_cases[], cuda_c_cases[], variable_cases[], fuzz_cases[];
 
 /* A queue, and one buffer large enough for every view that a case makes. */

@@ -38,6 +38,9 @@ static void structs_agree(void) {
 static void constants_agree(void) {
 #define SAME_CONSTANT(name, official, value) CHECK_EQUAL(name, official);
     DRIVER_CONSTANTS(SAME_CONSTANT)
+#if CUDA_VERSION >= 12080
+    DRIVER_NEWER_CONSTANTS(SAME_CONSTANT)
+#endif
 }
 
 /* From here on the list of functions names the toolkit's structs, which agree with ours. */

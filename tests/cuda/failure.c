@@ -1,5 +1,5 @@
 /* A driver that fails, and the care that its contexts need. */
-#include "cases.h"
+#include "programs.h"
 
 static void check_round_trip(gpu self) {
     int32_t sent[3] = {7, 8, 9}, back[3] = {0};
@@ -59,45 +59,58 @@ static void an_unfinished_event_is_no_failure(void) {
     gpu_close(self);
 }
 
-/* Stops at the first failure, and releases what it has made. */
-static weft_status live_once(void) {
-    gpu self = {0};
-    weft_buffer *pinned = NULL;
+static void finish_with_that_error(void) {
+    gpu self = gpu_open("cuda");
+    stand_in.failing = "cuStreamSynchronize";
+    CHECK_FAILS(weft_queue_finish(self.queue), WEFT_DEVICE_LOST, "restart");
+}
+
+/* The errors after which the Driver API reference says that the process must end. */
+static void each_fatal_error_loses_the_gpu(void) {
+    static const cu_result fatal[] = {226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        stand_in.failure = fatal[i];
+        check_fork(finish_with_that_error, false);
+    }
+}
+
+static weft_status use_the_driver_widely(gpu self) {
+    weft_view line = gpu_matrix(self, 0, WEFT_F32, 1, 1 << 22), square = gpu_matrix(self, 1, WEFT_F32, 9, 9);
+    weft_program *program = NULL;
     weft_event *event = NULL;
-    void *host;
-    float total;
-    weft_status status = weft_device_open("cuda", 0, &self.device);
-    status = status ? status : weft_queue_create(self.device, &self.queue);
-    status = status ? status : weft_buffer_create(self.device, 1 << 20, &self.buffer);
-    status = status ? status : weft_buffer_create_pinned(self.device, 1 << 20, &host, &pinned);
-    weft_view x = weft_vector(self.buffer, WEFT_F32, 1 << 18);
-    status = status
-                 ? status
-                 : weft_scan(self.queue, WEFT_SUM, WEFT_INCLUSIVE, weft_vector(pinned, WEFT_F32, 1 << 18), x);
-    status = status ? status : weft_reduce(self.queue, WEFT_SUM, x, weft_host_scalar(&total, WEFT_F32));
+    weft_queue *queue = NULL;
+    weft_status status = weft_add(self.queue, line, line, line);
+    status = status ? status : weft_scan(self.queue, WEFT_SUM, WEFT_INCLUSIVE, line, line);
+    status = status ? status : weft_fill(self.queue, weft_index(weft_index(line, 0, 0), 0, 0), square);
+    status = status ? status : weft_program_build(self.device, WEFT_PTX, PTX_START, NULL, &program);
     status = status ? status : weft_event_record(self.queue, &event);
-    status = status ? status : weft_event_wait(event);
+    status = status ? status : weft_queue_create(self.device, &queue);
+    weft_queue_release(queue);
     weft_event_release(event);
-    weft_buffer_release(pinned);
-    gpu_close(self);
+    weft_program_release(program);
     return status;
 }
 
-static void each_driver_call_may_fail_in_turn(void) {
-    CHECK_OK(live_once());
-    stand_in.calls = 0;
-    CHECK_OK(live_once());
-    unsigned calls = stand_in.calls, refused = 0;
-    for (unsigned at = 1; at <= calls; at++) {
-        check_context("call %u fails", at);
-        stand_in.calls = 0;
-        stand_in.fail_at = at;
-        weft_status status = live_once();
-        CHECK(status == WEFT_OK || status == WEFT_OUT_OF_MEMORY);
-        CHECK_EQUAL(stand_in.alive, 0);
-        refused += status != WEFT_OK;
+/* With its modules not yet loaded. A launch may need memory too, and driver 580 does not always say so. */
+static void idle_buffers_make_room_for_the_driver(void) {
+    static const char *const hungry[] = {
+        "cuModuleLoadData",          "cuModuleGetFunction", "cuLaunchKernel", "cuLaunchKernelEx",
+        "cuLaunchCooperativeKernel", "cuModuleLoadDataEx",  "cuEventCreate",  "cuStreamCreate"};
+    for (size_t i = 0; i < COUNT_OF(hungry); i++) {
+        gpu self = gpu_open("cuda");
+        weft_buffer *idle;
+        stand_in.failing = hungry[i];
+        stand_in.failure = strcmp(hungry[i], "cuLaunchKernel") == 0 ? RESULT_UNKNOWN : RESULT_OUT_OF_MEMORY;
+        stand_in.failing_from_bytes = stand_in.held_bytes + ((size_t)1 << 30);
+        check_context("%s needs memory", hungry[i]);
+        CHECK_OK(weft_buffer_create(self.device, (size_t)1 << 30, &idle));
+        CHECK_FAILS(use_the_driver_widely(self), WEFT_OUT_OF_MEMORY, "memory");
+        weft_buffer_release(idle);
+        CHECK_OK(use_the_driver_widely(self));
+        CHECK(stand_in.held_bytes < stand_in.failing_from_bytes);
+        stand_in.failing = NULL;
+        gpu_close(self);
     }
-    CHECK(refused > calls / 2);
 }
 
 static void the_callers_context_comes_back(void) {
@@ -152,7 +165,8 @@ const check_case failure_cases[] = {
     CASE(a_fault_loses_that_gpu_for_good_and_no_other),
     CASE(full_memory_is_an_error_and_no_loss),
     CASE(an_unfinished_event_is_no_failure),
-    CASE(each_driver_call_may_fail_in_turn),
+    CASE(each_fatal_error_loses_the_gpu),
+    CASE(idle_buffers_make_room_for_the_driver),
     CASE(the_callers_context_comes_back),
     CASE(a_thread_with_no_context_switches_once),
     CASE(data_crosses_between_two_gpus),

@@ -1,29 +1,50 @@
 # A program that links the stand-in has a libcuda.so.1 loaded already, and the plugin gets that one.
-cuda_stand_in = shared_library('cuda', 'stand_in.c', 'stand_in_image.c',
+cuda_stand_in = shared_library('cuda', 'stand_in.c', 'stand_in_image.c', 'stand_in_memory.c',
   include_directories: project_root,
   soversion: 1,
+)
+
+cuda_stand_in_nvrtc = shared_module('stand-in-nvrtc', 'stand_in_nvrtc.c',
+  name_prefix: '',
+  include_directories: project_root,
+  link_with: cuda_stand_in,
 )
 
 if 'cpu' in plugins
   test('cuda-with-stand-in-driver',
     executable('cuda-stand-in', 'main.c', 'failure.c', 'launch.c', 'loading.c', 'product.c',
-      'cuda_c.c', 'fuzz.c', 'programs.c', 'ptx.c', 'stored.c', 'variables.c',
-      c_args: '-DCUDA_TESTS="@0@"'.format(meson.current_source_dir()),
+      'cuda_c.c', 'fuzz.c', 'programs.c', 'ptx.c', 'stored.c', 'variables.c', 'native.c', 'sweep.c', 'fork.c',
+      c_args: [
+        '-DCUDA_TESTS="@0@"'.format(meson.current_source_dir()),
+        '-DSTAND_IN_NVRTC="@0@"'.format(cuda_stand_in_nvrtc.full_path()),
+      ],
       include_directories: project_root,
       link_with: cuda_stand_in,
-      dependencies: test_support,
+      dependencies: [test_support, test_sweep],
     ),
-    depends: plugin_targets,
+    depends: [plugin_targets, cuda_stand_in_nvrtc],
     suite: 'cuda',
     timeout: 300,
   )
 endif
 
-test('cuda-stored-programs',
-  executable('cuda-stored-programs', 'stored_run.c',
-    c_args: '-DCUDA_TESTS="@0@"'.format(meson.current_source_dir()),
+cuda_draw = files('draw.c')
+
+test('cuda-every-kernel-is-reached',
+  executable('cuda-reach', 'reach.c', cuda_draw,
+    c_args: '-DMODULE_COUNT=@0@'.format(cuda_ptx.length()),
+    include_directories: project_root,
+    link_with: cuda_stand_in,
     dependencies: test_support,
   ),
+  depends: plugin_targets,
+  suite: 'cuda',
+  timeout: 120,
+)
+
+test('cuda-stored-programs',
+  executable('cuda-stored-programs', 'stored_run.c', dependencies: test_support),
+  args: meson.current_source_dir() / 'format_1',
   depends: plugin_targets,
   suite: 'cuda',
 )
@@ -49,6 +70,7 @@ if cuda_compiler.found()
       ),
       suite: 'cuda',
     )
+    subdir('gpu')
   endif
 endif
 

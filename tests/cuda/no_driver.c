@@ -36,7 +36,8 @@ static void (*find_nothing(void *library, const char *name))(void) {
 }
 
 static weft_status discover_with(weft_status (*library_open)(const char *, void **)) {
-    static weft_host host = {.abi = WEFT_BACKEND_ABI, .size = sizeof host, .fail = keep_reason};
+    static weft_host host = {
+        .abi = WEFT_BACKEND_ABI, .size = sizeof host, .revision = WEFT_BACKEND_REVISION, .fail = keep_reason};
     host.library_open = library_open;
     host.library_function = find_nothing;
     void *plugin = dlopen(PLUGIN_PATH, RTLD_NOW);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cases.h"
-#include "tests/suite/tile_shapes.h"
+#include "tools/check/cases/tile_shapes.h"
 
 #define GIB ((size_t)1 << 30)
 

@@ -1,28 +1,26 @@
 #include "stand_in.h"
 
+#include <malloc.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum {
-    INVALID_VALUE = 1,
-    INVALID_CONTEXT = 201,
-    NOT_FOUND = 500,
-    PLAIN_SHARED_BYTES = 48 << 10,
-    PAGE = 4096
-};
+enum { INVALID_VALUE = 1, NOT_FOUND = 500, PLAIN_SHARED_BYTES = 48 << 10 };
+
+#define MEMORY_BYTES ((size_t)16 << 30)
+#define AWAIT "griddepcontrol.wait"
 
 struct stand_in stand_in = {.version = 12040,
                             .device_count = 1,
                             .pitch_bytes = INT32_MAX,
                             .units = 40,
+                            .failure = RESULT_OUT_OF_MEMORY,
                             .function_threads = 1024,
                             .gpus = {{9, 0, 227 << 10}}};
 
 struct CUctx_st {
-    int unused;
+    int gpu, retained;
 };
 
 /* A stream, an event or a module. */
@@ -35,24 +33,41 @@ typedef struct object {
 } object;
 
 struct CUfunc_st {
+    const char *ptx;
     char name[64], target[8];
     unsigned threads, shared_bytes, module;
+    bool awaits; /* the kernel before it */
     cu_context context;
 };
 
-static struct CUctx_st contexts[STAND_IN_DEVICES_MAX];
+static struct CUctx_st primaries[STAND_IN_DEVICES_MAX] = {{.gpu = 0}, {.gpu = 1}, {.gpu = 2}, {.gpu = 3}};
 static _Thread_local cu_context current;
 
+cu_context stand_in_own_context(int gpu) {
+    static struct CUctx_st own[STAND_IN_DEVICES_MAX];
+    own[gpu].gpu = gpu;
+    return &own[gpu];
+}
+
 static cu_result injected(const char *function) {
-    if (++stand_in.calls == stand_in.fail_at)
-        return RESULT_OUT_OF_MEMORY;
-    return stand_in.failing && strcmp(stand_in.failing, function) == 0 ? stand_in.failure : RESULT_OK;
+    if (++stand_in.calls == stand_in.fail_at) {
+        stand_in.sticky = stand_in.failure == RESULT_ILLEGAL_ADDRESS ? stand_in.failure : RESULT_OK;
+        return stand_in.failure;
+    }
+    bool is_named = stand_in.failing && strcmp(stand_in.failing, function) == 0;
+    return is_named && stand_in.held_bytes >= stand_in.failing_from_bytes ? stand_in.failure : RESULT_OK;
+}
+
+/* The default streams are the current context's. */
+static cu_context context_of(const void *made) {
+    return (uintptr_t)made <= STREAM_PER_THREAD ? current : ((const object *)made)->context;
 }
 
 /* `within`, if not NULL, is an object that must belong to the current context. */
 static cu_result admitted(const char *function, const void *within) {
-    if (!current || (within && ((const object *)within)->context != current))
-        return INVALID_CONTEXT;
+    if (!current || context_of(within) != current)
+        return RESULT_INVALID_CONTEXT;
+    stand_in.captured += within && within == stand_in.capturing;
     return stand_in.sticky ? stand_in.sticky : injected(function);
 }
 
@@ -65,37 +80,26 @@ static cu_result admitted(const char *function, const void *within) {
 #define ANYWHERE(...) UNLESS(injected(__func__), __VA_ARGS__)
 #define IN_CONTEXT(within, ...) UNLESS(admitted(__func__, within), __VA_ARGS__)
 
-static void *make(const char *ptx) {
-    object *made = malloc(sizeof *made);
-    if (!made)
+/* A test that refuses the host's allocations leaves memalign alone. */
+static void *allocate(size_t bytes) {
+    void *memory = memalign(_Alignof(max_align_t), bytes);
+    if (!memory)
         abort();
-    *made = (object){.context = current, .ptx = ptx};
+    return memory;
+}
+
+static void *make(const char *ptx, size_t image_bytes) {
+    object *made = allocate(sizeof *made + image_bytes);
+    *made = (object){.context = current, .ptx = ptx, .bytes = image_bytes};
     stand_in.alive++;
     return made;
 }
 
 static cu_result destroy(void *made) {
+    if (made && context_of(made) != current)
+        return RESULT_INVALID_CONTEXT;
     stand_in.alive--;
     free(made);
-    return stand_in.sticky;
-}
-
-/* Untouched pages cost nothing, so a test may ask for gigabytes. The first page holds the size. */
-static void *map(size_t bytes) {
-    size_t *start =
-        mmap(NULL, PAGE + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED || bytes == 0)
-        abort();
-    *start = PAGE + bytes;
-    stand_in.largest_allocation = bytes > stand_in.largest_allocation ? bytes : stand_in.largest_allocation;
-    stand_in.alive++;
-    return (char *)start + PAGE;
-}
-
-static cu_result unmap(void *address) {
-    size_t *start = (size_t *)((char *)address - PAGE);
-    stand_in.alive--;
-    munmap(start, *start);
     return stand_in.sticky;
 }
 
@@ -141,6 +145,9 @@ static cu_result find_kernel(cu_function *out, const char *ptx, const char *name
         return NOT_FOUND;
     cu_function function = *out = new_function(name);
     snprintf(function->target, sizeof function->target, "%.*s", (int)strcspn(target, "\n"), target);
+    function->ptx = ptx;
+    const char *end = strstr(text, "\n}\n");
+    function->awaits = memmem(text, end ? (size_t)(end - text) : strlen(text), AWAIT, strlen(AWAIT));
     function->threads = (unsigned)strtoul(strstr(text, ".maxntid") + strlen(".maxntid"), NULL, 10);
     return RESULT_OK;
 }
@@ -151,13 +158,11 @@ static cu_result load_users(cu_module *out, const char *image, char *log, size_t
     if (result != RESULT_OK)
         return result;
     size_t bytes = stand_in_image_bytes(image);
-    object *made = realloc(make(NULL), sizeof *made + bytes);
+    object *made = make(NULL, bytes);
+    const char *shown = is_cubin ? "cubin" : image;
     free(stand_in.loaded);
-    stand_in.loaded = strdup(is_cubin ? "cubin" : image);
-    if (!made || !stand_in.loaded)
-        abort();
+    stand_in.loaded = memcpy(allocate(strlen(shown) + 1), shown, strlen(shown) + 1);
     made->number = ++stand_in.loads;
-    made->bytes = bytes;
     memcpy(made->image, image, bytes);
     *out = (cu_module)made;
     return RESULT_OK;
@@ -188,8 +193,7 @@ static void record(cu_function function, const unsigned sizes[6], unsigned share
 }
 
 static cu_result opt_in(cu_function function, int bytes) {
-    if (bytes + (function->module ? stand_in.static_bytes : 0) >
-        stand_in.gpus[current - contexts].shared_bytes)
+    if (bytes + (function->module ? stand_in.static_bytes : 0) > stand_in.gpus[current->gpu].shared_bytes)
         return INVALID_VALUE;
     function->shared_bytes = (unsigned)bytes;
     return RESULT_OK;
@@ -200,6 +204,8 @@ static cu_result launch(cu_function function, unsigned blocks, unsigned threads,
         threads > function->threads || shared_bytes > function->shared_bytes)
         return INVALID_VALUE;
     stand_in.launches++;
+    if (stand_in.while_launching)
+        stand_in.while_launching(function->ptx, function->name);
     size_t used = strlen(stand_in.history);
     snprintf(stand_in.history + used, sizeof stand_in.history - used, "%s.%s ", function->name,
              function->target);
@@ -235,16 +241,40 @@ cu_result cuDeviceGetUuid_v2(cu_uuid *out, int gpu) { ANYWHERE(memset(out, gpu +
 cu_result cuDeviceGetAttribute(int *out, unsigned which, int gpu) {
     ANYWHERE(*out = attribute(which, &stand_in.gpus[gpu]));
 }
-cu_result cuDeviceTotalMem_v2(size_t *out, int gpu) { ANYWHERE(*out = (size_t)16 << 30); }
-cu_result cuDevicePrimaryCtxRetain(cu_context *out, int gpu) { ANYWHERE(*out = &contexts[gpu]; stand_in.alive++); }
-cu_result cuDevicePrimaryCtxRelease_v2(int gpu) { return destroy(NULL); }
+cu_result cuDeviceTotalMem_v2(size_t *out, int gpu) { ANYWHERE(*out = MEMORY_BYTES); }
+cu_result cuDevicePrimaryCtxRetain(cu_context *out, int gpu) {
+    ANYWHERE(*out = &primaries[gpu]; primaries[gpu].retained++; stand_in.alive++);
+}
+cu_result cuDevicePrimaryCtxRelease_v2(int gpu) { primaries[gpu].retained--; return destroy(NULL); }
+cu_result cuDevicePrimaryCtxGetState(int gpu, unsigned *flags, int *is_active) {
+    ANYWHERE(*flags = 0; *is_active = primaries[gpu].retained > 0);
+}
+cu_result cuCtxGetDevice(int *out) { IN_CONTEXT(NULL, *out = current->gpu); }
 cu_result cuCtxGetCurrent(cu_context *out) { *out = current; return RESULT_OK; }
 cu_result cuCtxSetCurrent(cu_context context) { current = context; stand_in.switches++; return RESULT_OK; }
 
-cu_result cuMemAlloc_v2(cu_address *out, size_t bytes) { IN_CONTEXT(NULL, *out = (uintptr_t)map(bytes)); }
-cu_result cuMemFree_v2(cu_address address) { return unmap((void *)address); }
-cu_result cuMemHostAlloc(void **out, size_t bytes, unsigned flags) { IN_CONTEXT(NULL, *out = map(bytes)); }
-cu_result cuMemFreeHost(void *address) { return unmap(address); }
+cu_result cuMemAlloc_v2(cu_address *out, size_t bytes) {
+    IN_CONTEXT(NULL, *out = stand_in_map((stand_in_memory){.bytes = bytes, .context = current, .gpu = current->gpu}));
+}
+cu_result cuMemFree_v2(cu_address address) { stand_in_unmap(address); return stand_in.sticky; }
+cu_result cuMemHostAlloc(void **out, size_t bytes, unsigned flags) {
+    IN_CONTEXT(NULL, *out = (void *)stand_in_map((stand_in_memory){.bytes = bytes, .context = current, .is_host = true}));
+}
+cu_result cuMemFreeHost(void *address) { return cuMemFree_v2((uintptr_t)address); }
+cu_result cuMemGetInfo_v2(size_t *free_bytes, size_t *bytes) {
+    bool is_full = stand_in.failing_from_bytes && stand_in.held_bytes >= stand_in.failing_from_bytes;
+    IN_CONTEXT(NULL, *bytes = MEMORY_BYTES; *free_bytes = is_full ? 0 : MEMORY_BYTES - stand_in.held_bytes);
+}
+cu_result cuMemGetAddressRange_v2(cu_address *start, size_t *bytes, cu_address address) {
+    const stand_in_memory *found = stand_in_find(address);
+    IN_CONTEXT(NULL, if (!found) return NOT_FOUND; *start = found->start; *bytes = found->bytes);
+}
+cu_result cuPointerGetAttribute(void *out, unsigned which, cu_address address) {
+    IN_CONTEXT(NULL, result = stand_in_describe(address, which, out) ? RESULT_OK : INVALID_VALUE);
+}
+cu_result cuPointerGetAttributes(unsigned count, unsigned *which, void **out, cu_address address) {
+    IN_CONTEXT(NULL, for (unsigned i = 0; i < count; i++) stand_in_describe(address, which[i], out[i]));
+}
 cu_result cuMemcpyHtoDAsync_v2(cu_address to, const void *from, size_t bytes, cu_stream stream) {
     IN_CONTEXT(stream, memcpy((void *)to, from, bytes));
 }
@@ -261,18 +291,20 @@ cu_result cuMemsetD8Async(cu_address to, unsigned char value, size_t bytes, cu_s
     IN_CONTEXT(stream, memset((void *)to, value, bytes));
 }
 
-cu_result cuStreamCreate(cu_stream *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL)); }
+cu_result cuStreamCreate(cu_stream *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL, 0)); }
 cu_result cuStreamDestroy_v2(cu_stream stream) { return destroy(stream); }
+cu_result cuStreamGetCtx(cu_stream stream, cu_context *out) { IN_CONTEXT(NULL, *out = context_of(stream)); }
+cu_result cuStreamIsCapturing(cu_stream stream, unsigned *out) { IN_CONTEXT(NULL, *out = stream && stream == stand_in.capturing); }
 cu_result cuStreamSynchronize(cu_stream stream) { return admitted(__func__, stream); }
 cu_result cuStreamWaitEvent(cu_stream stream, cu_event event, unsigned flags) { return admitted(__func__, stream); }
-cu_result cuEventCreate(cu_event *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL)); }
+cu_result cuEventCreate(cu_event *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL, 0)); }
 cu_result cuEventDestroy_v2(cu_event event) { return destroy(event); }
 cu_result cuEventRecord(cu_event event, cu_stream stream) { return admitted(__func__, stream); }
 cu_result cuEventSynchronize(cu_event event) { return admitted(__func__, event); }
 cu_result cuEventQuery(cu_event event) { return admitted(__func__, event); }
 cu_result cuEventElapsedTime(float *out, cu_event start, cu_event end) { IN_CONTEXT(end, *out = 250); }
 
-cu_result cuModuleLoadData(cu_module *out, const void *ptx) { IN_CONTEXT(NULL, *out = make(ptx)); }
+cu_result cuModuleLoadData(cu_module *out, const void *ptx) { IN_CONTEXT(NULL, *out = make(ptx, 0)); }
 cu_result cuModuleLoadDataEx(cu_module *out, const void *image, unsigned count, unsigned *options, void **values) {
     bool has_log = count == 2 && options[0] == JIT_ERROR_LOG && options[1] == JIT_ERROR_LOG_BYTES;
     IN_CONTEXT(NULL, result = has_log ? load_users(out, image, values[0], (size_t)values[1]) : INVALID_VALUE);
@@ -303,7 +335,7 @@ cu_result cuLaunchCooperativeKernel(cu_function function, unsigned blocks, unsig
     IN_CONTEXT(stream, result = blocks > (unsigned)stand_in.units ? RESULT_NOT_RESIDENT : launch(function, blocks, threads, shared));
 }
 cu_result cuLaunchKernelEx(const cu_launch *grid, cu_function function, void **args, void **more) {
-    IN_CONTEXT(grid->stream, result = launch(function, grid->grid[0], grid->block[0], grid->shared_bytes));
+    IN_CONTEXT(grid->stream, result = !function->awaits ? INVALID_VALUE : launch(function, grid->grid[0], grid->block[0], grid->shared_bytes));
 }
 cu_result cuTensorMapEncodeTiled(cu_tensor_map *map, unsigned type, uint32_t rank, void *address,
                                  const uint64_t *extents, const uint64_t *strides, const uint32_t *box,

@@ -116,38 +116,6 @@ static void a_variant_that_fails_to_load_is_tried_again(void) {
     gpu_close(self);
 }
 
-static weft_status load_and_launch(gpu self) {
-    weft_program *program = NULL;
-    weft_kernel *kernel = NULL;
-    weft_status status = weft_program_load(self.device, BLEND, NULL, &program);
-    if (status == WEFT_OK)
-        status = weft_kernel_get(program, "where", &kernel);
-    if (status == WEFT_OK)
-        status = weft_launch(self.queue, kernel, (weft_range){2, {2, 2}, {0}}, ARGS(gpu_out(self, WEFT_U32)));
-    stand_in.fail_at = 0;
-    weft_kernel_release(kernel);
-    weft_program_release(program);
-    return status;
-}
-
-static void any_driver_call_may_fail_and_nothing_is_kept(void) {
-    gpu self = gpu_open_bare();
-    CHECK_OK(load_and_launch(self));
-    int alive = stand_in.alive;
-    unsigned before = stand_in.calls, refused = 0;
-    CHECK_OK(load_and_launch(self));
-    for (unsigned call = stand_in.calls - before; call > 0; call--) {
-        stand_in.fail_at = stand_in.calls + call;
-        /* The core tries a build again when it runs out of memory. */
-        weft_status status = load_and_launch(self);
-        CHECK(status == WEFT_OK || status == WEFT_OUT_OF_MEMORY);
-        CHECK_EQUAL(stand_in.alive, alive);
-        refused += status != WEFT_OK;
-    }
-    CHECK(refused > 0);
-    gpu_close(self);
-}
-
 static void check_edit(gpu self, const char *text, const char *from, const char *to, const char *word) {
     const char *at = strstr(text, from);
     CHECK_THAT(at, "the file has no \"%s\"", from);
@@ -212,7 +180,6 @@ const check_case stored_cases[] = {
     CASE(stored_cuda_c_runs_by_its_names_with_its_checks),
     CASE(each_rank_and_wide_axis_loads_one_variant),
     CASE(a_variant_that_fails_to_load_is_tried_again),
-    CASE(any_driver_call_may_fail_and_nothing_is_kept),
     CASE(a_header_that_disagrees_or_a_file_cut_short_is_refused),
     CASE(compile_refuses_other_targets_and_inputs),
     CASE(opencl_c_compiles_with_no_driver_and_builds),

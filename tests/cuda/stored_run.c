@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static weft_device *device;
 static weft_queue *queue;
@@ -31,8 +32,7 @@ static void opencl_c_keeps_its_local_and_constant_arguments(void) {
                        weft_local(GROUP * sizeof(float)),
                        weft_in(weft_host_scalar(&bias, WEFT_F32)),
                        weft_bytes(&by, sizeof by)};
-    launch(CUDA_TESTS "/format_1/blend.ptx", "blend", (weft_range){1, {ITEMS}, {GROUP}}, args,
-           COUNT_OF(args));
+    launch("blend.ptx", "blend", (weft_range){1, {ITEMS}, {GROUP}}, args, COUNT_OF(args));
     for (int i = 0; i < COUNT; i++) {
         int mirror = i / GROUP * GROUP + GROUP - 1 - i % GROUP;
         CHECK(out[i] == 2 * in[i] + 100 * (mirror < COUNT ? in[mirror] : 0) + bias);
@@ -43,7 +43,7 @@ static void opencl_c_knows_a_range_that_cuda_cannot_hold(void) {
     enum { ROWS = 70001 };
     static uint32_t out[ROWS][2];
     weft_arg arg = weft_out(weft_host_matrix(out, WEFT_U32, ROWS, 2));
-    launch(CUDA_TESTS "/format_1/blend.ptx", "where", (weft_range){2, {2, ROWS}, {0}}, &arg, 1);
+    launch("blend.ptx", "where", (weft_range){2, {2, ROWS}, {0}}, &arg, 1);
     for (uint32_t row = 0; row < ROWS; row++)
         CHECK(out[row][0] == row * 4 + 2 && out[row][1] == row * 4 + 2);
 }
@@ -54,8 +54,7 @@ static void cuda_c_keeps_its_instances(void) {
     weft_arg args[] = {weft_in(weft_host_vector(in, WEFT_I32, COUNT_OF(in))),
                        weft_out(weft_host_vector(out, WEFT_I32, COUNT)), weft_bytes(shape, sizeof shape),
                        weft_local(sizeof out)};
-    launch(CUDA_TESTS "/format_1/reverse.ptx", "reverse<int>", (weft_range){1, {COUNT}, {COUNT}}, args,
-           COUNT_OF(args));
+    launch("reverse.ptx", "reverse<int>", (weft_range){1, {COUNT}, {COUNT}}, args, COUNT_OF(args));
     for (int i = 0; i < COUNT; i++)
         CHECK_EQUAL(out[i], COUNT - i);
 }
@@ -70,7 +69,8 @@ static void run(const check_case *each) {
     weft_device_release(device);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    CHECK_THAT(argc == 2 && chdir(argv[1]) == 0, "usage: cuda-stored-programs FOLDER, that of format 1");
     setenv("WEFT_CLANG", "/nonexistent", 1);
     setenv("WEFT_NVRTC", "/nonexistent", 1);
     const check_case cases[] = {CASE(opencl_c_keeps_its_local_and_constant_arguments),

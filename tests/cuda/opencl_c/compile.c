@@ -53,8 +53,8 @@ static void assemble(void) {
 
 static void for_each_source(void (*then)(void)) {
     glob_t found;
-    CHECK(glob(TESTS "/kernels/*.cl", 0, NULL, &found) == 0);
-    CHECK(glob(TESTS "/cuda/opencl_c/*.cl", GLOB_APPEND, NULL, &found) == 0);
+    CHECK(glob(PROJECT "/tools/check/kernels/*.cl", 0, NULL, &found) == 0);
+    CHECK(glob(PROJECT "/tests/cuda/opencl_c/*.cl", GLOB_APPEND, NULL, &found) == 0);
     static char paths[64][512]; /* so that a skip leaks nothing */
     size_t count = found.gl_pathc;
     CHECK(count <= COUNT_OF(paths));

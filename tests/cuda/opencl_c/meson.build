@@ -1,6 +1,6 @@
 test('cuda-opencl-c',
   executable('cuda-opencl-c', 'compile.c',
-    c_args: '-DTESTS="@0@"'.format(meson.project_source_root() / 'tests'),
+    c_args: '-DPROJECT="@0@"'.format(meson.project_source_root()),
     dependencies: test_support,
   ),
   depends: plugin_targets,
@@ -16,7 +16,7 @@ test('cuda-opencl-c-edges',
 )
 
 test('cuda-opencl-c-steps',
-  executable('cuda-opencl-c-steps', 'steps.c', opencl_c_step_sources,
+  executable('cuda-opencl-c-steps', 'steps.c', cuda_text_sources,
     include_directories: project_root,
     dependencies: test_support,
   ),
