@@ -26,8 +26,5 @@ if mpi.found()
   mpi_example = executable('ranks', 'mpi/ranks.c', dependencies: [weft_dep, mpi])
 endif
 
-foreach folder : ['interop/cuda', 'interop/opencl']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('interop/cuda')
+subdir('interop/opencl')
