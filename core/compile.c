@@ -3,6 +3,7 @@
 #include "os.h"
 #include "registry.h"
 #include "source.h"
+#include "trace.h"
 
 /* The registry's lock is not held through a compilation. Plugins live until exit. */
 static weft_status next_compiler(const plugin **each) {
@@ -54,9 +55,12 @@ static weft_status compile(const char *path, const char *const *option_list, con
     source *from = NULL;
     TRY(source_from_file(path, option_list, &from));
     weft_status status = output ? check_output(from, output) : WEFT_OK;
-    if (status == WEFT_OK)
+    if (status == WEFT_OK) {
+        int64_t began = trace_host_begin();
         status =
             compile_source(&(weft_compile_task){&from->shown, target, instances ? instances : none}, output);
+        trace_host_end(began, "compile", from->name);
+    }
     source_free(from);
     return status;
 }

@@ -72,8 +72,14 @@ static weft_status wait_on_queue(weft_queue *queue, weft_event *event) {
     TRY(queue_check(queue));
     TRY(check_event("event", event));
     weft_device *device = queue->device;
-    if (!is_native(event) || !devices_cooperate(device, event->device))
-        return wait_on_host("event", event);
+    if (!is_native(event))
+        return WEFT_OK;
+    if (!devices_cooperate(device, event->device)) {
+        int64_t began = trace_host_begin();
+        weft_status status = wait_on_host("event", event);
+        trace_host_end(began, "wait", event->device->info.selector);
+        return status;
+    }
     queue_begin(queue);
     TRACE(queue, "wait", "call", TRACE_TEXT("for", event->device->info.selector));
     return queue_end(queue, reliance_wait(queue, event));

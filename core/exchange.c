@@ -74,6 +74,12 @@ static weft_status move_rows(weft_queue *queue, const weft_view *host, const wef
     return drained == WEFT_OK ? status : drained;
 }
 
+static void repack(weft_queue *queue, const weft_view *from, const weft_view *to) {
+    transfer_trace_begin(queue, from, to);
+    host_copy(from, to);
+    transfer_trace_end(queue, WEFT_OK);
+}
+
 /* `packed` is the compact form of both views, and needs `bytes`. */
 static weft_status move_packed(weft_queue *queue, const weft_view *host, const weft_view *local,
                                weft_view packed, size_t bytes, direction way) {
@@ -83,10 +89,10 @@ static weft_status move_packed(weft_queue *queue, const weft_view *host, const w
     if (!packed.host)
         return FAIL_HOST_MEMORY(bytes);
     if (way == UPLOAD)
-        host_copy(host, &packed);
+        repack(queue, host, &packed);
     weft_status status = move_rows(queue, &packed, local, way);
     if (way == DOWNLOAD && status == WEFT_OK)
-        host_copy(&packed, host);
+        repack(queue, &packed, host);
     free(packed.host);
     return status;
 }

@@ -150,8 +150,7 @@ static weft_status add(weft_device *device, const expression_key *key, expressio
 weft_status expression_get(weft_device *device, const expression_key *key, expression *out) {
     if (find(device, key, out))
         return WEFT_OK;
-    /* Threads that meet a new text together compile it once. None may end with the lock, at a read of a file.
-     */
+    /* Threads that meet a new text together compile it once. None may be cancelled with the lock. */
     bool could_cancel = os_thread_allow_cancel(false);
     os_lock_take(&device->building_lock);
     weft_status status = find(device, key, out) ? WEFT_OK : add(device, key, out);

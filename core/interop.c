@@ -19,6 +19,7 @@ uintptr_t weft_device_native(const weft_device *device) {
 uintptr_t weft_queue_native(const weft_queue *queue) {
     if (!queue || !queue->device->slots->queue_native || queue->device->plugin->orphaned)
         return 0;
+    ((weft_queue *)queue)->is_shared = true;
     return queue->device->slots->queue_native(queue->call.device, queue->call.queue);
 }
 
@@ -27,7 +28,7 @@ weft_status interop_buffer_native(weft_buffer *buffer, uintptr_t *out) {
         return FAIL_NULL("buffer");
     weft_device *device = buffer->device;
     TRY(device_check(device));
-    TRY(buffer->host ? WEFT_OK : check_has_handles(device, "memory"));
+    TRY(buffer->host || buffer->kind == POOL_NONE ? WEFT_OK : check_has_handles(device, "memory"));
     TRY(lent_begin(buffer));
     if (buffer->kind == POOL_NONE)
         *out = wrapped_native(buffer);

@@ -39,15 +39,28 @@ weft_status lent_admit(weft_queue *queue) {
     return WEFT_OK;
 }
 
-/* Each queue's next operation ends after this call, so whatever shows it done covers the others' work too. */
+/* An operation that ends after this call, so that whatever shows it done covers the others' work too: an
+ * empty one, or if the queue is taken, the one under way or next. */
+static uint64_t number_from_now(weft_queue *queue) {
+    uint64_t number = queue_current(queue);
+    if (!queue_try_retain(queue))
+        return number;
+    if (os_lock_try(&queue->turn))
+        queue_end(queue, WEFT_OK);
+    weft_queue_release(queue);
+    return number;
+}
+
+/* Weft never reuses wrapped memory, so there only the work that other libraries could have given counts. */
 void lent_end(weft_buffer *buffer) {
     buffer->is_lent = false;
-    for (weft_queue *queue = buffer->device->queues; queue; queue = queue->next) {
-        if (!queue->is_users)
+    for (weft_queue *queue = buffer->device->queues; queue && !queue->device->plugin->orphaned;
+         queue = queue->next) {
+        if (!queue->is_users || (buffer->kind == POOL_NONE && !queue->is_shared))
             continue;
         buffer_use_record *use = buffer_record_make(buffer, queue);
         if (use)
-            use->latest = queue_current(queue);
+            use->latest = number_from_now(queue);
         else
             queue_await(queue);
     }

@@ -5,7 +5,8 @@
 
 #include "buffer.h"
 
-/* Orders every queue after the work of the buffer's earlier lives, with no wait on the host. */
+/* Orders every queue after the work of the buffer's earlier lives, with no wait for the device. It needs
+ * their turns for that. */
 weft_status lent_begin(weft_buffer *buffer);
 
 /* Does the same for a new queue, for all the buffers lent so far. */

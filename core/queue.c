@@ -50,9 +50,9 @@ static weft_status open_at_once(weft_device *device, const uintptr_t *wrapped, c
         return device_report(device, status);
     }
     os_lock_renew(&queue->turn);
-    trace_open(queue, role);
     os_lock_take(&queue->life);
     queue->call = (weft_call){device->native, native};
+    trace_open(queue, role);
     queue->is_open = true;
     os_lock_drop(&queue->life);
     *out = queue;
@@ -173,6 +173,7 @@ weft_status queue_create(weft_device *device, const uintptr_t *native, weft_queu
     weft_queue *queue = NULL;
     TRY(open_as(device, native, "queue", &queue));
     weft_device_retain(device);
+    queue->is_shared = native != NULL;
     queue->is_users = true;
     queue->references = 1;
     weft_status status = lent_admit(queue);

@@ -15,6 +15,7 @@ struct weft_queue {
     weft_device *device;
     weft_queue *next; /* of the device's */
     atomic_bool claimed;
+    atomic_bool is_shared;    /* other libraries have its native handle */
     atomic_bool is_users;     /* until its work has ended, after the last release */
     atomic_size_t references; /* 0 for those that the core keeps for itself */
 
@@ -36,7 +37,7 @@ struct weft_queue {
     /* See reliance.h. A queue that has failed so is never reused, since its events may outlive it. */
     atomic_bool has_relied;
     os_lock reliance_lock; /* for the rest */
-    struct reliance *relied_on, *last_relied_on;
+    struct reliance *relied_on;
     const weft_device *failed_by;
     uint64_t failed_from;
 };

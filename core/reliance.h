@@ -1,7 +1,7 @@
 /* A queue that waits for another device, with no help from the host, may go on though a fault has dropped the
- * work that it waited for. So it keeps each such event until that is seen to have passed. If one never will,
- * every later wait for the queue gives WEFT_DEVICE_LOST. That is of the other device, so it must not reach
- * device_report. */
+ * work that it waited for. So it keeps each such event, and those that the queues it waits for keep, until
+ * that is seen to have passed. If one never will, every later wait for the queue gives WEFT_DEVICE_LOST. That
+ * is of the other device, so it must not reach device_report. */
 #ifndef CORE_RELIANCE_H
 #define CORE_RELIANCE_H
 

@@ -16,6 +16,7 @@ typedef struct selector {
     bool is_gpu, has_index;
     uint32_t index;
     uint32_t needs;
+    bool is_lookup; /* of a device that the caller has chosen already */
 } selector;
 
 static bool parse(const char *text, selector *out) {
@@ -189,7 +190,7 @@ static weft_status choose(const selector *wanted, const char *origin, const char
     TRY(registry_enter());
     weft_status status = WEFT_OK;
     *out = search(wanted);
-    if (log_is_on())
+    if (!wanted->is_lookup && log_is_on())
         log_choice(wanted, origin, text, *out);
     if (!*out) {
         if (wanted->name[0])
@@ -217,7 +218,7 @@ weft_status selector_choose(const char *text, uint32_t needs, weft_device **out)
 }
 
 weft_status selector_backend(const char *text, const uint32_t *ordinal, weft_device **out) {
-    selector wanted = {0};
+    selector wanted = {.is_lookup = true};
     if (!text)
         return FAIL_NULL("backend");
     if (!parse(text, &wanted) || !wanted.name[0] || wanted.is_gpu || wanted.has_index)

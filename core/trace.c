@@ -40,15 +40,25 @@ static void forget(const weft_queue *queue, weft_backend_event **event) {
     *event = NULL;
 }
 
-/* No work starts before it is given, which keeps the two clocks together. Inside an operation only the
- * device's counts, so that lengths are its own. */
+static int64_t earlier(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static int64_t later(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+/* An operation starts after it is given and before it is seen to, which keeps the two clocks together. Inside
+ * an operation only the device's counts, so that lengths are its own. */
 static void pass(weft_queue *queue, trace_mark *mark) {
     trace_track *track = &queue->track;
     trace_span *span = mark->span;
     int64_t at = track->passed_at;
     bool is_measured = measure(queue, mark->event, &at);
-    if (at > mark->at || (is_measured && (span->outer || mark == &span->end)))
+    if (is_measured && (span->outer || mark == &span->end))
         mark->at = at;
+    else
+        mark->at = later(later(mark->at, track->passed_at), earlier(at, os_nanoseconds()));
     forget(queue, &track->passed);
     track->passed = mark->event;
     track->passed_at = mark->at;
@@ -94,6 +104,39 @@ static void collect_at_exit(void) {
         collect(queue, true);
 }
 
+/* Ties the device's clock to the host's, by an event in a new queue: the traced one may be busy already. */
+static void anchor(weft_queue *queue) {
+    const weft_backend *slots = queue->device->slots;
+    weft_backend_device *device = queue->call.device;
+    trace_track *track = &queue->track;
+    weft_backend_queue *idle = NULL;
+    weft_backend_event *event = NULL;
+    if (!slots->event_record || !slots->event_elapsed || !slots->queue_create ||
+        device_report(queue->device, slots->queue_create(device, &idle)) != WEFT_OK)
+        return;
+    int64_t now = os_nanoseconds();
+    if (device_report(queue->device, slots->event_record(device, idle, WEFT_EVENT_TIMED, &event)) != WEFT_OK)
+        event = NULL;
+    if (device_report(queue->device, slots->queue_finish(device, idle)) != WEFT_OK)
+        forget(queue, &event);
+    slots->queue_destroy(device, idle);
+    os_lock_take(&track->lock);
+    track->passed = event;
+    track->passed_at = now;
+    os_lock_drop(&track->lock);
+}
+
+static void enlist(weft_queue *queue) {
+    trace_track *track = &queue->track;
+    track->is_listed = true;
+    os_lock_reset(&track->lock);
+    track->next = traced;
+    while (!atomic_compare_exchange_weak(&traced, &track->next, queue))
+        continue;
+    /* Again each time, so that it runs before the handlers of every driver that has a queue. */
+    (void)atexit(collect_at_exit);
+}
+
 void trace_open(weft_queue *queue, const char *role) {
     static atomic_uint count;
     trace_track *track = &queue->track;
@@ -103,15 +146,10 @@ void trace_open(weft_queue *queue, const char *role) {
     track->lane = (trace_lane){0};
     snprintf(track->lane.name, sizeof track->lane.name, "%s %s %u", queue->device->info.selector, role,
              ++count);
-    if (track->is_listed)
-        return;
-    track->is_listed = true;
-    os_lock_reset(&track->lock);
-    track->next = traced;
-    while (!atomic_compare_exchange_weak(&traced, &track->next, queue))
-        continue;
-    /* Again each time, so that it runs before the handlers of every driver that has a queue. */
-    (void)atexit(collect_at_exit);
+    if (!track->is_listed)
+        enlist(queue);
+    anchor(queue);
+    error_clear();
 }
 
 void trace_close(weft_queue *queue) {

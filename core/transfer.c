@@ -85,11 +85,8 @@ weft_status transfer_asked(weft_queue *queue, const weft_view *from, const weft_
 }
 
 weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *to) {
-    TRACE(queue, "staging copy", "staging", TRACE_VIEW("from", from), TRACE_VIEW("to", to));
-    weft_status status = transfer_asked(queue, from, to);
-    if (queue->track.is_on)
-        trace_end(queue, status);
-    return status;
+    transfer_trace_begin(queue, from, to);
+    return transfer_trace_end(queue, transfer_asked(queue, from, to));
 }
 
 weft_status transfer_temporary(weft_queue *queue, const weft_view *like, bool dense, weft_view *out) {

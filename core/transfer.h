@@ -11,6 +11,17 @@ weft_status transfer(weft_queue *queue, const weft_view *from, const weft_view *
 /* Likewise, for the one that the user asked for, which a trace does not show as staging. */
 weft_status transfer_asked(weft_queue *queue, const weft_view *from, const weft_view *to);
 
+/* Around a copy that the user did not ask for. The second returns `status`. */
+static inline void transfer_trace_begin(weft_queue *queue, const weft_view *from, const weft_view *to) {
+    TRACE(queue, "staging copy", "staging", TRACE_VIEW("from", from), TRACE_VIEW("to", to));
+}
+
+static inline weft_status transfer_trace_end(weft_queue *queue, weft_status status) {
+    if (queue->track.is_on)
+        trace_end(queue, status);
+    return status;
+}
+
 /* Has another queue do it, after this one's work so far. This one does not wait for it. */
 weft_status transfer_beside(weft_queue *queue, weft_queue *other, const weft_view *from, const weft_view *to);
 

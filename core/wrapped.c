@@ -77,6 +77,11 @@ static void let_go(wrapped *self) {
     weft_device_release(device);
 }
 
+/* A driver that has called its device lost may yet be running other queues' work, so that does not count. */
+static bool has_ended(const buffer_use_record *use) {
+    return use->queue->completed >= use->latest || use->queue->device->plugin->orphaned;
+}
+
 /* Under the lock, so that each queue's markers are listed in the order in which they pass. One with no event
  * passes when its operation is known to be done. */
 static bool leave_marker(wrapped *self, buffer_use_record *use, bool with_event) {
@@ -114,7 +119,7 @@ void wrapped_retire(weft_buffer *buffer) {
     wrapped *self = (wrapped *)buffer;
     weft_device *device = weft_device_retain(buffer->device);
     for (buffer_use_record *use = buffer->uses; use; use = use->next)
-        if (!queue_is_done(use->queue, use->latest))
+        if (!has_ended(use))
             follow(self, use);
     wrapped_collect(device, WEFT_OK);
     let_go(self);
@@ -122,12 +127,12 @@ void wrapped_retire(weft_buffer *buffer) {
 }
 
 static bool has_passed(weft_device *device, const buffer_use_record *use) {
-    if (!use->marker)
-        return queue_is_done(use->queue, use->latest);
+    if (!use->marker || has_ended(use))
+        return has_ended(use);
     bool done = false;
     weft_status status = device_report(device, device->slots->event_poll(device->native, use->marker, &done));
     error_clear();
-    return status == WEFT_OK ? done : device->lost;
+    return status == WEFT_OK && done;
 }
 
 void wrapped_collect_passed(weft_device *device) {

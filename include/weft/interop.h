@@ -18,9 +18,9 @@ WEFT_BEGIN_DECLS
 WEFT_API uintptr_t weft_device_native(const weft_device *device);
 WEFT_API uintptr_t weft_queue_native(const weft_queue *queue);
 
-/* For a pinned buffer, its host address. Use it in any of the device's queues, or in work that is ordered
- * after one. The buffer's release then waits its turn on all of them, so it may be released with that work in
- * flight. It fails with 0, and weft_last_error has the reason. */
+/* For a pinned buffer, its host address. The buffer's release then waits its turn on all the device's queues,
+ * so it may be released with other libraries' work in flight in those. Work anywhere else must start after a
+ * point in one of them, and end before the release. It fails with 0, and weft_last_error has the reason. */
 WEFT_API uintptr_t weft_buffer_native(weft_buffer *buffer);
 
 /* The device in the caller's context. `device` is a CUdevice or a cl_device_id. Wrapping a context twice, or
@@ -30,16 +30,18 @@ WEFT_API uintptr_t weft_buffer_native(weft_buffer *buffer);
 WEFT_API weft_status weft_device_wrap(const char *backend, uintptr_t context, uintptr_t device,
                                       weft_device **out);
 
-/* A queue of another context, or an out-of-order one, is refused. */
+/* A queue of another context, or an out-of-order one, is refused. The last release waits for all its work,
+ * the caller's too, so keep the handle rather than wrap for each call. */
 WEFT_API weft_status weft_queue_wrap(weft_device *device, uintptr_t native, weft_queue **out);
 
 /* The first `bytes` of the caller's memory, which is never pooled. Memory of another context is refused.
  *
  * done(owner), if not NULL, is called once Weft has no more use for the memory, and never after a refusal. It
- * may call Weft. With no work in flight, the last release calls it. Otherwise that release does not wait, and
- * the call comes from the first of these on that device to find that the work given before the release has
- * ended: a wait or poll for a queue or an event, a buffer's wrap, a trim, or the last release of a queue or a
- * wrapped buffer. */
+ * may call Weft. If Weft has seen the buffer's work end, as by weft_queue_finish, the last release calls it.
+ * Otherwise that release does not wait, unless another device's queue is copying the buffer. The call then
+ * comes from the first of these on that device to find the work ended: a wait or poll for a queue or an
+ * event, a buffer's wrap, a trim, or the last release of a wrapped buffer or a queue. Releasing the queues
+ * always does it. */
 WEFT_API weft_status weft_buffer_wrap(weft_device *device, uintptr_t native, size_t bytes,
                                       void (*done)(void *), void *owner, weft_buffer **out);
 

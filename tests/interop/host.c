@@ -22,6 +22,7 @@ static void a_buffer_is_its_address(void) {
     open_cpu();
     weft_view own = rig_keep(rig_counting(rig.device, COUNT, 7));
     CHECK_EQUAL(((const uint32_t *)weft_buffer_native(own.buffer))[COUNT - 1], COUNT + 6);
+    CHECK(weft_buffer_native(wrap(numbers, WEFT_U32, 0).buffer) == (uintptr_t)numbers);
     weft_view wrapped = wrap(numbers, WEFT_U32, COUNT);
     CHECK(weft_buffer_native(wrapped.buffer) == (uintptr_t)numbers);
     CHECK_OK(weft_add(rig.queue, own, wrapped, wrapped));

@@ -91,6 +91,20 @@ static void nor_does_a_trace(void) {
     CHECK(stat(path, &facts) == 0 && unlink(path) == 0 && facts.st_size > 1000);
 }
 
+static void a_finish_settles_it(void) {
+    native_open();
+    weft_view numbers = rig_keep(rig_counting(rig.device, COUNT, 5));
+    weft_view pinned = rig_counting_pinned(rig.device, COUNT, 5, NULL);
+    CHECK(weft_buffer_native(pinned.buffer) != 0);
+    weft_buffer_release(pinned.buffer);
+    CHECK_OK(weft_queue_finish(rig.queue));
+    rig_driver()->hold();
+    double_up(rig.queue, numbers, numbers);
+    rig_keep(rig_counting_pinned(rig.device, COUNT, 5, NULL));
+    CHECK(rig_driver()->release());
+    rig_close();
+}
+
 static void pinned_memory_gives_its_address(void) {
     native_open();
     uint32_t *host;
@@ -100,8 +114,13 @@ static void pinned_memory_gives_its_address(void) {
 }
 
 const check_case lent_cases[] = {
-    CASE(its_release_waits_its_turn),           CASE(a_trim_waits_for_the_other_library),
-    CASE(every_queue_follows_its_earlier_life), CASE(so_does_a_later_queue),
-    CASE(lending_never_waits_on_the_host),      CASE(nor_does_a_trace),
-    CASE(pinned_memory_gives_its_address),      {0},
+    CASE(its_release_waits_its_turn),
+    CASE(a_trim_waits_for_the_other_library),
+    CASE(every_queue_follows_its_earlier_life),
+    CASE(so_does_a_later_queue),
+    CASE(lending_never_waits_on_the_host),
+    CASE(nor_does_a_trace),
+    CASE(a_finish_settles_it),
+    CASE(pinned_memory_gives_its_address),
+    {0},
 };

@@ -54,6 +54,36 @@ static void only_later_events_fail_and_they_outlive_the_queue(void) {
     rig_close();
 }
 
+static void the_failure_passes_along_a_chain(void) {
+    open_both();
+    weft_queue *second = rig_queue(rig.other), *third = rig_queue(rig.other);
+    weft_event *event;
+    rig_driver()->hold();
+    CHECK_OK(weft_copy(waiter, far, near));
+    CHECK_OK(weft_event_record(waiter, &event));
+    CHECK_OK(weft_queue_wait(second, event));
+    CHECK(rig_driver()->release());
+    native_driver()->first_is_lost = true;
+    CHECK_FAILS(weft_queue_finish(second), WEFT_DEVICE_LOST, "native:0");
+    CHECK_FAILS(weft_queue_finish(waiter), WEFT_DEVICE_LOST, "native:0");
+    CHECK_OK(weft_queue_wait(third, event));
+    CHECK_FAILS(weft_queue_finish(third), WEFT_DEVICE_LOST, "native:0");
+    weft_event_release(event);
+    rig_close();
+}
+
+static void waits_in_flight_are_kept_once(void) {
+    open_both();
+    size_t objects = rig_driver()->objects;
+    rig_driver()->hold();
+    CHECK_OK(weft_add(rig.queue, far, far, far));
+    for (int round = 0; round < 100; round++)
+        wait_for_first(waiter);
+    CHECK_EQUAL(rig_driver()->objects, objects + 1);
+    CHECK(rig_driver()->release());
+    rig_close();
+}
+
 static void a_later_fault_spoils_nothing(void) {
     open_both();
     CHECK_OK(weft_copy(waiter, far, near));
@@ -78,6 +108,8 @@ static void passed_waits_are_forgotten(void) {
 const check_case reliance_cases[] = {
     CASE(a_copy_from_the_lost_device_fails),
     CASE(only_later_events_fail_and_they_outlive_the_queue),
+    CASE(the_failure_passes_along_a_chain),
+    CASE(waits_in_flight_are_kept_once),
     CASE(a_later_fault_spoils_nothing),
     CASE(passed_waits_are_forgotten),
     {0},

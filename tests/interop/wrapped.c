@@ -23,12 +23,43 @@ static void expect_told_once(weft_view saved) {
 static void an_idle_release_tells_at_once(void) {
     native_open();
     weft_view owned = rig_keep(rig_counting(rig.device, COUNT, 5)), alias = native_alias(owned, &calls);
+    CHECK_EQUAL(weft_buffer_native(alias.buffer), weft_buffer_native(owned.buffer));
     rig_expect(rig.queue, alias, 5, 1);
     CHECK_OK(weft_queue_finish(rig.queue));
+    rig_driver()->hold();
     weft_buffer_release(weft_buffer_retain(alias.buffer));
     CHECK_EQUAL(calls, 0);
     weft_buffer_release(alias.buffer);
+    CHECK(rig_driver()->release());
     expect_told_once(owned);
+}
+
+static void another_librarys_work_in_a_shared_queue_counts(void) {
+    native_open();
+    weft_view lent = native_alias(rig_keep(rig_counting(rig.device, COUNT, 5)), &calls);
+    CHECK(weft_queue_native(rig.queue) != 0);
+    weft_view saved = rig_release_while_read(native_alias(lent, NULL));
+    weft_buffer_release(lent.buffer);
+    CHECK_EQUAL(calls, 0);
+    CHECK_OK(weft_queue_finish(rig.queue));
+    expect_told_once(saved);
+}
+
+static void a_lost_device_may_still_be_running(void) {
+    native_open();
+    weft_view alias = native_alias(rig_keep(rig_counting(rig.device, COUNT, 5)), &calls);
+    weft_event *event;
+    bool done;
+    rig_driver()->hold();
+    CHECK_OK(weft_add(rig.queue, alias, alias, alias));
+    CHECK_OK(weft_event_record(rig.queue, &event));
+    native_driver()->first_is_lost = true;
+    CHECK_FAILS(weft_event_poll(event, &done), WEFT_DEVICE_LOST, "planted");
+    weft_event_release(event);
+    weft_buffer_release(alias.buffer);
+    CHECK_EQUAL(calls, 0);
+    rig_close();
+    CHECK_EQUAL(calls, 1);
 }
 
 static void a_busy_release_leaves_it_to_a_finish(void) {
@@ -158,6 +189,8 @@ static void two_names_for_one_memory_overlap(void) {
 
 const check_case wrapped_cases[] = {
     CASE(an_idle_release_tells_at_once),
+    CASE(another_librarys_work_in_a_shared_queue_counts),
+    CASE(a_lost_device_may_still_be_running),
     CASE(a_busy_release_leaves_it_to_a_finish),
     CASE(or_to_a_poll),
     CASE(or_to_the_last_release_of_the_queue),

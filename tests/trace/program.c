@@ -65,6 +65,11 @@ static void many(void) {
     expect(1);
 }
 
+static void strided(void) {
+    weft_view alternate = weft_index(weft_host_matrix(values, WEFT_F32, COUNT / 2, 2), 1, 0);
+    CHECK_OK(weft_copy(queue, alternate, weft_slice(numbers, 0, 0, COUNT / 2)));
+}
+
 static void leave(void) {
     add();
     expect(2);
@@ -97,8 +102,9 @@ static void need_ptx(void) {
 }
 
 static void run(void) {
-    static const check_case scenes[] = {CASE(built_ins), CASE(kernels),    CASE(many),   CASE(leave),
-                                        CASE(die),       CASE(with_child), CASE(linger), CASE(need_ptx)};
+    static const check_case scenes[] = {CASE(built_ins),  CASE(kernels), CASE(many),
+                                        CASE(strided),    CASE(leave),   CASE(die),
+                                        CASE(with_child), CASE(linger),  CASE(need_ptx)};
     const float one = 1;
     weft_buffer *buffer;
     CHECK_OK(weft_device_open(NULL, 0, &device));

@@ -102,12 +102,18 @@ class Trace(Scene):
         self.assertEqual(self.staged_in(main, "matmul"), [("f32[64, 64] on async:0",) * 2])
         self.assertEqual(self.staged_in(main, "add") + self.staged_in(main, "copy"), [])
 
+    def test_packing_on_the_host_is_one(self):
+        packed = self.staged_in(self.trace("async", "strided")["async:0 queue 1"], "copy")
+        self.assertEqual(packed, [("f32[2048] strided on the host", "f32[2048] on the host")])
+
     def test_every_way_of_moving_data_nests(self):
         for subject in ["copy/", "thread/"]:
             command = [os.environ["SUITE"], "async", "--peer", "cramped", "--size", "tiny", "--only", subject]
             subprocess.run(command, env=self.environment("async"), stdout=subprocess.DEVNULL, check=True)
             tracks = read(self.path)
-            self.assertTrue(any("staging queue" in name for name in tracks) or subject == "thread/", list(tracks))
+            self.assertTrue(
+                any("staging queue" in name for name in tracks) or subject == "thread/", list(tracks)
+            )
             for spans in tracks.values():
                 self.assert_nested(spans)
 
@@ -122,7 +128,9 @@ class Trace(Scene):
         self.assertEqual(calls(self.trace("cpu", "die")["cpu:0 queue 1"]), ["fill", "add"])
 
     def test_a_forked_child_has_its_own_file(self):
-        self.assertEqual(calls(self.trace("cpu", "with_child")["cpu:0 queue 1"]), ["fill", *["scan"] * 100, "copy"])
+        self.assertEqual(
+            calls(self.trace("cpu", "with_child")["cpu:0 queue 1"]), ["fill", *["scan"] * 100, "copy"]
+        )
         (child,) = self.folder.glob("my trace.*.json")
         self.assertEqual(calls(read(child)["cpu:0 queue 1"]), ["add"])
 
@@ -151,7 +159,9 @@ class Trace(Scene):
                 self.assert_reported_once(self.play("async", "built_ins", WEFT_TRACE=str(path)), path)
 
     def test_a_file_that_fills_up_is_reported_once_and_stays_whole(self):
-        printed = self.play("async", "many", before=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+        printed = self.play(
+            "async", "many", before=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        )
         self.assert_reported_once(printed, self.path)
         self.assertIn(len(read(self.path)["async:0 queue 1"]), range(2, 100))
 
@@ -168,12 +178,16 @@ class Log(Scene):
         printed = self.log("async")
         self.assertIn('weft: choosing a device for WEFT_DEVICE="async"\n', printed)
         self.assertRegex(printed, r"weft: async:0 \(.*\): chosen")
-        self.assertRegex(printed, r"weft: async:1 \(.*\): passed over, since async:0 ranks the same and comes first")
+        self.assertRegex(
+            printed, r"weft: async:1 \(.*\): passed over, since async:0 ranks the same and comes first"
+        )
         self.assertRegex(printed, r"weft: cpu \(.*cpu.so\): not started, since it does not match")
         self.assertRegex(self.log("async:1"), r"async:0 \(.*\): passed over, since it does not match")
 
     def test_it_names_a_missing_feature(self):
-        self.assertRegex(self.log("cpu", "need_ptx"), r"cpu:0 \(.*\): passed over, since it lacks WEFT_FEATURE_PTX")
+        self.assertRegex(
+            self.log("cpu", "need_ptx"), r"cpu:0 \(.*\): passed over, since it lacks WEFT_FEATURE_PTX"
+        )
 
     def test_it_gives_a_backends_reason(self):
         (self.folder / "broken.so").write_text("no library")
