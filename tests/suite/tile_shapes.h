@@ -1,1 +1,0 @@
-../../tools/check/cases/tile_shapes.h
