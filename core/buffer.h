@@ -32,8 +32,9 @@ struct weft_buffer {
     weft_buffer *next; /* in the pool, or among a queue's temporaries */
 
     /* Wrapped buffers may share bytes with others. Those of one device can if their spaces are equal. */
-    weft_memory space; /* 0 for addresses */
-    uintptr_t origin;  /* where the buffer starts in it */
+    weft_memory space;    /* 0 for addresses */
+    uintptr_t origin;     /* where the buffer starts in it */
+    bool is_host_address; /* so a host view can share them too */
     bool is_read_only;
     atomic_bool is_lent; /* see lent.h */
 };

@@ -130,12 +130,8 @@ static weft_status open_twin(weft_device *device, uintptr_t context, uintptr_t h
 
 weft_status device_open_in(weft_device *device, uintptr_t context, uintptr_t handle, weft_device **out) {
     weft_device *found = NULL;
-    weft_status status = WEFT_OK;
     os_lock_take(&device->lock);
-    if (device->references > 0 && device->slots->device_native(device->native) == context)
-        found = weft_device_retain(device);
-    else
-        status = open_twin(device, context, handle, &found);
+    weft_status status = open_twin(device, context, handle, &found);
     os_lock_drop(&device->lock);
     TRY(status);
     status = device_check(found);

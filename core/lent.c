@@ -3,11 +3,11 @@
 #include "error.h"
 
 static weft_status use_on(weft_buffer *buffer, weft_queue *queue) {
-    if (!queue_try_retain(queue))
+    if (!queue_pin(queue))
         return WEFT_OK;
     queue_begin(queue);
     weft_status status = queue_end(queue, buffer_use(buffer, queue));
-    weft_queue_release(queue);
+    queue_unpin(queue);
     return status;
 }
 
@@ -43,11 +43,11 @@ weft_status lent_admit(weft_queue *queue) {
  * empty one, or if the queue is taken, the one under way or next. */
 static uint64_t number_from_now(weft_queue *queue) {
     uint64_t number = queue_current(queue);
-    if (!queue_try_retain(queue))
+    if (!queue_pin(queue))
         return number;
     if (os_lock_try(&queue->turn))
         queue_end(queue, WEFT_OK);
-    weft_queue_release(queue);
+    queue_unpin(queue);
     return number;
 }
 

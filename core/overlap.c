@@ -110,10 +110,14 @@ overlap overlap_within(const weft_view *view) {
     return axes.count < long_axes ? OVERLAP_YES : search_within(&axes);
 }
 
+static bool has_host_address(const weft_view *view) {
+    return layout_is_on_host(view) || view->buffer->is_host_address;
+}
+
 /* Whether their places can be compared at all. */
 static bool share_space(const weft_view *a, const weft_view *b) {
-    if (layout_is_on_host(a) || layout_is_on_host(b))
-        return layout_is_on_host(a) && layout_is_on_host(b);
+    if (has_host_address(a) || has_host_address(b))
+        return has_host_address(a) && has_host_address(b);
     return a->buffer->device == b->buffer->device && a->buffer->space == b->buffer->space;
 }
 
@@ -134,6 +138,7 @@ overlap overlap_between(const weft_view *a, const weft_view *b) {
 }
 
 bool overlap_is_exact(const weft_view *a, const weft_view *b) {
-    return share_space(a, b) && (layout_is_on_host(a) || a->buffer->memory == b->buffer->memory) &&
+    return layout_is_on_host(a) == layout_is_on_host(b) && share_space(a, b) &&
+           (layout_is_on_host(a) || a->buffer->memory == b->buffer->memory) &&
            layout_first(a) == layout_first(b) && layout_same_strides(a, b);
 }

@@ -13,6 +13,7 @@ void queue_reset_locks(weft_queue *queue) {
     os_lock_reset(&queue->turn);
     os_lock_reset(&queue->life);
     os_lock_reset(&queue->reliance_lock);
+    queue->pins = 0;
 }
 
 static weft_status claim(weft_device *device, weft_queue **out) {
@@ -91,12 +92,15 @@ static weft_status drain(weft_queue *queue) {
 }
 
 /* In one step, or another thread could leave a fence in the queue after it has drained. A failure has no
- * caller to go to, and a loss is latched for the next one. */
+ * caller to go to. If it lasts, nothing will ever show when the queue's memory is free, so the device is
+ * lost. */
 static void drain_and_shut(weft_queue *queue) {
     error_kept kept;
     error_set_aside(&kept);
     os_lock_take(&queue->life);
-    (void)drain(queue);
+    weft_status status = drain(queue);
+    if (status != WEFT_OK && !queue_is_done(queue, queue->submitted) && drain(queue) != WEFT_OK)
+        queue->device->lost = true;
     queue->is_open = false;
     os_lock_drop(&queue->life);
     error_bring_back(&kept);
@@ -208,17 +212,22 @@ weft_queue *weft_queue_retain(weft_queue *queue) {
     return queue;
 }
 
-bool queue_try_retain(weft_queue *queue) {
-    size_t seen = queue->references;
-    while (seen > 0 && !atomic_compare_exchange_weak(&queue->references, &seen, seen + 1))
-        continue;
-    return seen > 0;
+bool queue_pin(weft_queue *queue) {
+    if (queue->references == 0)
+        return false;
+    queue->pins++;
+    if (queue->references > 0)
+        return true;
+    queue_unpin(queue);
+    return false;
 }
 
 /* It may come between a failure and its report, and the owners of wrapped buffers may call Weft. */
 void weft_queue_release(weft_queue *queue) {
     if (!queue || queue->device->plugin->orphaned || --queue->references > 0)
         return;
+    while (queue->pins > 0)
+        os_thread_yield();
     error_kept kept;
     error_set_aside(&kept);
     buffer_use_record *markers = wrapped_take_markers(queue);

@@ -18,6 +18,7 @@ struct weft_queue {
     atomic_bool is_shared;    /* other libraries have its native handle */
     atomic_bool is_users;     /* until its work has ended, after the last release */
     atomic_size_t references; /* 0 for those that the core keeps for itself */
+    atomic_size_t pins;       /* the last release waits until there are none */
 
     os_lock turn;             /* held through a whole operation; a relay's or companion's under another's */
     weft_buffer *temporaries; /* released when the operation ends */
@@ -47,8 +48,13 @@ void queue_reset_locks(weft_queue *queue);
 /* A queue for the user. It wraps *native, unless that is NULL. */
 weft_status queue_create(weft_device *device, const uintptr_t *native, weft_queue **out);
 
-/* False for a queue that the user does not hold. */
-bool queue_try_retain(weft_queue *queue);
+/* Keeps a queue open for a moment, unless the user does not hold it. A reference would not do: the user's
+ * last release would return without having waited for the queue's work. */
+bool queue_pin(weft_queue *queue);
+
+static inline void queue_unpin(weft_queue *queue) {
+    queue->pins--;
+}
 
 /* A queue for the core itself. These two leave all references alone. Closing waits for the queue's work. */
 weft_status queue_open(weft_device *device, weft_queue **out);

@@ -30,6 +30,7 @@ static weft_status adopt(wrapped *self) {
                       device->slots->memory_wrap(device->native, self->native, buffer->bytes, &given)));
     buffer_place(buffer, given.memory);
     buffer->is_read_only |= given.flags & WEFT_WRAPPING_READ_ONLY;
+    buffer->is_host_address = (given.flags & WEFT_WRAPPING_HOST_ADDRESS) && !buffer->space;
     if (given.whole && buffer->space) {
         buffer->space = given.whole;
         buffer->origin = given.start_bytes;
@@ -105,14 +106,14 @@ static bool leave_marker(wrapped *self, buffer_use_record *use, bool with_event)
 
 static void follow(wrapped *self, buffer_use_record *use) {
     weft_queue *queue = use->queue;
-    if (!queue_try_retain(queue)) {
+    if (!queue_pin(queue)) {
         queue_await(queue);
         return;
     }
     if (!leave_marker(self, use, true) && queue_follow(NULL, queue) != WEFT_OK)
         leave_marker(self, use, false);
     error_clear();
-    weft_queue_release(queue);
+    queue_unpin(queue);
 }
 
 void wrapped_retire(weft_buffer *buffer) {

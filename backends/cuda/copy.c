@@ -38,8 +38,8 @@ weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
     };
     bool to_dense = p.axes.rank == 1 && p.to.strides[0] == 1;
     if (to_dense && p.from.strides[0] == 1)
-        return DRIVER_CALL(call->device, cuMemcpyDtoDAsync_v2, p.to.address, p.from.address, bytes,
-                           call->queue->stream);
+        return DRIVER_ENQUEUE(call->device, cuMemcpyDtoDAsync_v2, p.to.address, p.from.address, bytes,
+                              call->queue->stream);
     if (to_dense && p.from.strides[0] == 0) {
         fill_params fill = {p.from.address, p.to.address, p.axes.count};
         uint64_t blocks = divide_up(p.to.address % PACK_BYTES + bytes, (uint64_t)BLOCK_THREADS * PACK_BYTES);

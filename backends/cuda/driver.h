@@ -80,10 +80,24 @@ static inline weft_status context_status(const device_context *context, const ch
         context_leave(&visit, visit.result == RESULT_OK ? driver.function(__VA_ARGS__) : visit.result);      \
     })
 
-/* A driver call in a device's context, giving the driver's result or a status. */
-#define DRIVER_RESULT(device, function, ...) CONTEXT_RESULT(&(device)->context, function, __VA_ARGS__)
+/* A driver call in a device's context, giving the driver's result or a status. To allocate, free or wait
+ * would spoil any graph that another library is capturing, unless the thread has declared that it is no part
+ * of one. */
+#define DRIVER_RESULT(device, function, ...)                                                                 \
+    __extension__({                                                                                          \
+        unsigned mode = CAPTURE_MODE_RELAXED;                                                                \
+        bool is_relaxed = driver.cuThreadExchangeStreamCaptureMode(&mode) == RESULT_OK;                      \
+        cu_result relaxed_result = CONTEXT_RESULT(&(device)->context, function, __VA_ARGS__);                \
+        if (is_relaxed)                                                                                      \
+            (void)driver.cuThreadExchangeStreamCaptureMode(&mode);                                           \
+        relaxed_result;                                                                                      \
+    })
 #define DRIVER_CALL(device, function, ...)                                                                   \
     context_status(&(device)->context, #function, DRIVER_RESULT(device, function, __VA_ARGS__))
+
+/* A quicker DRIVER_CALL, for one that only puts work into a stream. */
+#define DRIVER_ENQUEUE(device, function, ...)                                                                \
+    context_status(&(device)->context, #function, CONTEXT_RESULT(&(device)->context, function, __VA_ARGS__))
 
 /* A driver call that needs no context. */
 #define DRIVER_QUERY(function, ...) driver_status(#function, driver.function(__VA_ARGS__))

@@ -109,6 +109,7 @@ typedef struct tensor_map cu_tensor_map;
     X(STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING, 1)                                                        \
     X(STREAM_PER_THREAD, CU_STREAM_PER_THREAD, 2)                                                            \
     X(CAPTURE_NONE, CU_STREAM_CAPTURE_STATUS_NONE, 0)                                                        \
+    X(CAPTURE_MODE_RELAXED, CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                               \
     X(EVENT_UNTIMED, CU_EVENT_DISABLE_TIMING, 2)
 
 /* Likewise, for those that only the cuda.h of CUDA 12.8 or later has. */
@@ -155,6 +156,7 @@ enum { DRIVER_CONSTANTS(DRIVER_ENUMERATOR) DRIVER_NEWER_CONSTANTS(DRIVER_ENUMERA
     X(cuStreamIsCapturing, cu_stream, unsigned *)                                                            \
     X(cuStreamSynchronize, cu_stream)                                                                        \
     X(cuStreamWaitEvent, cu_stream, cu_event, unsigned)                                                      \
+    X(cuThreadExchangeStreamCaptureMode, unsigned *)                                                         \
     X(cuEventCreate, cu_event *, unsigned)                                                                   \
     X(cuEventDestroy_v2, cu_event)                                                                           \
     X(cuEventRecord, cu_event, cu_stream)                                                                    \

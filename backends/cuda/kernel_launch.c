@@ -44,9 +44,10 @@ static weft_status attempt(const weft_call *call, const weft_launch_task *task) 
             shared_bytes = words[i] + argument->bytes;
         }
     }
-    return DRIVER_CALL(call->device, cuLaunchKernel, function, (unsigned)grid[0], (unsigned)grid[1],
-                       (unsigned)grid[2], (unsigned)task->local[0], (unsigned)task->local[1],
-                       (unsigned)task->local[2], (unsigned)shared_bytes, call->queue->stream, values, NULL);
+    return DRIVER_ENQUEUE(call->device, cuLaunchKernel, function, (unsigned)grid[0], (unsigned)grid[1],
+                          (unsigned)grid[2], (unsigned)task->local[0], (unsigned)task->local[1],
+                          (unsigned)task->local[2], (unsigned)shared_bytes, call->queue->stream, values,
+                          NULL);
 }
 
 weft_status kernel_launch(const weft_call *call, const weft_launch_task *task) {

@@ -15,12 +15,12 @@ static inline weft_status attempt(const weft_call *call, const launch *self, lau
     cu_function function = NULL;
     TRY(module_kernel(device, &self->kernel, &function));
     if (kind == LAUNCH_PLAINLY)
-        return DRIVER_CALL(device, cuLaunchKernel, function, blocks, 1, 1, self->threads, 1, 1,
-                           self->shared_bytes, stream, arguments, NULL);
+        return DRIVER_ENQUEUE(device, cuLaunchKernel, function, blocks, 1, 1, self->threads, 1, 1,
+                              self->shared_bytes, stream, arguments, NULL);
     if (kind == LAUNCH_OVERLAPPING) {
         cu_launch_attribute early = {LAUNCH_EARLY, {1}};
         cu_launch grid = {{blocks, 1, 1}, {self->threads, 1, 1}, self->shared_bytes, stream, &early, 1};
-        return DRIVER_CALL(device, cuLaunchKernelEx, &grid, function, arguments, NULL);
+        return DRIVER_ENQUEUE(device, cuLaunchKernelEx, &grid, function, arguments, NULL);
     }
     cu_result result = DRIVER_RESULT(device, cuLaunchCooperativeKernel, function, blocks, 1, 1, self->threads,
                                      1, 1, self->shared_bytes, stream, arguments);

@@ -141,6 +141,8 @@ weft_status memory_wrap(weft_backend_device *device, uintptr_t native, size_t by
             TRY(DRIVER_CALL(device, cuMemGetAddressRange_v2, &start, &piece_bytes, at));
         if (!facts.context && facts.access != ACCESS_READ_WRITE)
             out->flags |= WEFT_WRAPPING_READ_ONLY;
+        if (facts.is_managed)
+            out->flags |= WEFT_WRAPPING_HOST_ADDRESS;
         at = start + piece_bytes;
         if (at - native < bytes && at >= facts.start + facts.bytes)
             return refuse_length(native, bytes, at - native);

@@ -85,7 +85,8 @@ static weft_status device_offer(search *state, inquiry *about) {
     return host->offer(state->discovery, &offer);
 }
 
-/* A platform that fails is only noted, since a later one may work. */
+/* A platform that fails is only noted, since a later one may work. That holds for CL_OUT_OF_HOST_MEMORY too,
+ * which some drivers give whenever their hardware is missing. */
 static weft_status platform_search(search *state, cl_platform_id platform) {
     char name[TEXT_BYTES] = "a platform";
     cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);

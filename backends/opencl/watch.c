@@ -68,13 +68,23 @@ static bool watch_make_room(watch *self) {
     return self->count < self->capacity;
 }
 
+/* A wait that fails says nothing of the command, so only the command's own status counts, if it can be had.
+ */
+static cl_int outcome_await(cl_command_queue queue, cl_event event) {
+    cl_int code = execution_await(event), state = CL_QUEUED;
+    if (code == CL_SUCCESS)
+        return code;
+    cl.Finish(queue);
+    return execution_query(event, &state) == CL_SUCCESS && state <= CL_COMPLETE ? state : code;
+}
+
 void watch_add(watch *self, cl_command_queue queue, cl_event event) {
     pthread_mutex_lock(&self->lock);
     if (self->count < self->capacity || watch_make_room(self)) {
         self->commands[self->count++] = (watched){queue, event};
     } else {
         pthread_mutex_unlock(&self->lock);
-        cl_int state = execution_await(event);
+        cl_int state = outcome_await(queue, event);
         cl.ReleaseEvent(event);
         pthread_mutex_lock(&self->lock);
         failure_note(self, state);

@@ -206,7 +206,10 @@ typedef struct weft_convert_task {
 
 /* ---- Another library's memory */
 
-enum weft_wrapping_flag { WEFT_WRAPPING_READ_ONLY = 1 << 0 /* the core refuses it as an output */ };
+enum weft_wrapping_flag {
+    WEFT_WRAPPING_READ_ONLY = 1 << 0,   /* the core refuses it as an output */
+    WEFT_WRAPPING_HOST_ADDRESS = 1 << 1 /* with WEFT_OFFER_ADDRESSES: a host view may name the same bytes */
+};
 
 /* Arrives as zeros. */
 typedef struct weft_wrapping {

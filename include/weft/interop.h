@@ -31,17 +31,19 @@ WEFT_API weft_status weft_device_wrap(const char *backend, uintptr_t context, ui
                                       weft_device **out);
 
 /* A queue of another context, or an out-of-order one, is refused. The last release waits for all its work,
- * the caller's too, so keep the handle rather than wrap for each call. */
+ * the caller's too, so keep the handle rather than wrap for each call. A CUDA stream cannot be waited for
+ * while it is being captured into a graph: a last release then, with Weft's work unfinished, loses the
+ * device. */
 WEFT_API weft_status weft_queue_wrap(weft_device *device, uintptr_t native, weft_queue **out);
 
 /* The first `bytes` of the caller's memory, which is never pooled. Memory of another context is refused.
  *
  * done(owner), if not NULL, is called once Weft has no more use for the memory, and never after a refusal. It
- * may call Weft. If Weft has seen the buffer's work end, as by weft_queue_finish, the last release calls it.
- * Otherwise that release does not wait, unless another device's queue is copying the buffer. The call then
- * comes from the first of these on that device to find the work ended: a wait or poll for a queue or an
- * event, a buffer's wrap, a trim, or the last release of a wrapped buffer or a queue. Releasing the queues
- * always does it. */
+ * may call Weft. If Weft has seen the buffer's work end, as by weft_queue_finish, and has not given its
+ * handle out, the last release calls it. Otherwise that release does not wait, unless another device's queue
+ * is copying the buffer. The call then comes from the first of these on that device to find the work ended: a
+ * wait or poll for a queue or an event, a buffer's wrap, a trim, or the last release of a wrapped buffer or a
+ * queue. Releasing the queues always does it. */
 WEFT_API weft_status weft_buffer_wrap(weft_device *device, uintptr_t native, size_t bytes,
                                       void (*done)(void *), void *owner, weft_buffer **out);
 

@@ -1,5 +1,5 @@
-/* Each `variables` case shows that a variable is obeyed, unless the process is privileged. The `privileged` case
- * runs them again in a set-id copy of this program. */
+/* Each `variables` case shows that a variable is obeyed, unless the process is privileged. The `privileged`
+ * case runs them again in a set-id copy of this program. */
 #include "recorder.h"
 
 #include <dlfcn.h>
@@ -15,7 +15,7 @@
 #define IN_THE_COPY "IN_THE_SET_ID_COPY"
 
 /* LeakSanitizer must trace the process, which a set-id one forbids. */
-int __lsan_is_turned_off(void); /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
+int __lsan_is_turned_off(void);  /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
 int __lsan_is_turned_off(void) { /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
     return getauxval(AT_SECURE) != 0;
 }
@@ -135,7 +135,8 @@ static void check_compiler(const char *source, const char *variable, const char 
 }
 
 static void compilers_of_cuda(void) {
-    static const char *const variables[] = {"WEFT_CLANG", "WEFT_LIBCLC", "WEFT_NVRTC", "CUDA_HOME", "CUDA_PATH"};
+    static const char *const variables[] = {"WEFT_CLANG", "WEFT_LIBCLC", "WEFT_NVRTC", "CUDA_HOME",
+                                            "CUDA_PATH"};
     load_shipped(SHIPPED_FOLDER "/cuda.so");
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         unsetenv(variables[i]);

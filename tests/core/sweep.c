@@ -50,7 +50,8 @@ static void live(void) {
         self->descriptors = descriptors;
     }
     CHECK_THAT(blocks <= self->blocks, "%zu blocks have leaked", blocks - self->blocks);
-    CHECK_THAT(descriptors <= self->descriptors, "%zu descriptors have leaked", descriptors - self->descriptors);
+    CHECK_THAT(descriptors <= self->descriptors, "%zu descriptors have leaked",
+               descriptors - self->descriptors);
 }
 
 void sweep_allocations(void (*prepare)(void), weft_status (*program)(void)) {

@@ -120,6 +120,72 @@ static void nothing_enters_a_graph_that_is_being_captured(void) {
     gpu_close(self);
 }
 
+static void other_queues_work_beside_a_capture(void) {
+    gpu self = gpu_open("cuda");
+    stand_in.capturing = (cu_stream)weft_queue_native(self.queue);
+    weft_queue *other;
+    weft_buffer *buffer;
+    weft_event *event;
+    bool done;
+    float values[1000] = {0};
+    weft_view on_host = weft_host_vector(values, WEFT_F32, COUNT_OF(values));
+    CHECK_REFUSED(weft_add(self.queue, on_host, on_host, on_host));
+    CHECK_OK(weft_queue_create(self.device, &other));
+    CHECK_OK(weft_buffer_create(self.device, 1 << 20, &buffer));
+    CHECK_OK(weft_copy(other, on_host, weft_vector(buffer, WEFT_F32, COUNT_OF(values))));
+    CHECK_OK(weft_event_record(other, &event));
+    CHECK_OK(weft_event_poll(event, &done));
+    CHECK_OK(weft_queue_finish(other));
+    weft_event_release(event);
+    weft_buffer_release(buffer);
+    weft_queue_release(other);
+    CHECK_EQUAL(stand_in.captured, 0);
+    unsigned mode = 0;
+    CHECK(cuThreadExchangeStreamCaptureMode(&mode) == RESULT_OK && mode == 0);
+    stand_in.capturing = NULL;
+    gpu_close(self);
+}
+
+static void a_release_that_cannot_wait_for_its_work_loses_the_device(void) {
+    gpu self = gpu_open("cuda");
+    weft_view x = gpu_matrix(self, 0, WEFT_F32, 8, 8);
+    weft_queue *idle, *busy;
+    uintptr_t stream = weft_queue_native(self.queue);
+    CHECK_OK(weft_queue_wrap(self.device, stream, &idle));
+    CHECK_OK(weft_queue_wrap(self.device, stream, &busy));
+    CHECK_OK(weft_add(busy, x, x, x));
+    stand_in.capturing = (cu_stream)stream;
+    weft_queue_release(idle);
+    CHECK_OK(weft_device_trim(self.device));
+    weft_queue_release(busy);
+    stand_in.capturing = NULL;
+    CHECK_FAILS(weft_add(self.queue, x, x, x), WEFT_DEVICE_LOST, "cuda:0");
+    gpu_close(self);
+}
+
+/* It is long enough to go in several chunks. */
+static void managed_memory_overlaps_a_host_view_of_it(void) {
+    enum { COUNT = 12 << 20 };
+    gpu self = gpu_open("cuda");
+    size_t bytes = (COUNT + 1) * sizeof(uint32_t);
+    cu_address start = stand_in_map((stand_in_memory){
+        .bytes = bytes, .context = (cu_context)weft_device_native(self.device), .is_managed = true});
+    uint32_t *values = (uint32_t *)start;
+    for (uint32_t i = 0; i < COUNT; i++)
+        values[i] = i;
+    weft_buffer *buffer;
+    CHECK_OK(
+        weft_buffer_wrap(self.device, start + sizeof *values, bytes - sizeof *values, NULL, NULL, &buffer));
+    CHECK_OK(weft_copy(self.queue, weft_host_vector(values, WEFT_U32, COUNT),
+                       weft_vector(buffer, WEFT_U32, COUNT)));
+    CHECK_OK(weft_queue_finish(self.queue));
+    for (uint32_t i = 0; i < COUNT; i++)
+        CHECK_EQUAL(values[i + 1], i);
+    weft_buffer_release(buffer);
+    stand_in_unmap(start);
+    gpu_close(self);
+}
+
 static void memory_must_be_this_devices_and_long_enough(void) {
     add_second_gpu();
     gpu self = gpu_open("cuda");
@@ -207,6 +273,9 @@ const check_case native_cases[] = {
     CASE(an_own_context_has_its_own_kernels_and_is_never_left_current),
     CASE(streams_are_judged_by_their_context),
     CASE(nothing_enters_a_graph_that_is_being_captured),
+    CASE(other_queues_work_beside_a_capture),
+    CASE(a_release_that_cannot_wait_for_its_work_loses_the_device),
+    CASE(managed_memory_overlaps_a_host_view_of_it),
     CASE(memory_must_be_this_devices_and_long_enough),
     CASE(every_mapping_under_a_buffer_is_checked),
     CASE(alignment_is_judged_by_the_address),

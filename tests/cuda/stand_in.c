@@ -42,6 +42,7 @@ struct CUfunc_st {
 
 static struct CUctx_st primaries[STAND_IN_DEVICES_MAX] = {{.gpu = 0}, {.gpu = 1}, {.gpu = 2}, {.gpu = 3}};
 static _Thread_local cu_context current;
+static _Thread_local unsigned capture_mode;
 
 cu_context stand_in_own_context(int gpu) {
     static struct CUctx_st own[STAND_IN_DEVICES_MAX];
@@ -63,11 +64,17 @@ static cu_context context_of(const void *made) {
     return (uintptr_t)made <= STREAM_PER_THREAD ? current : ((const object *)made)->context;
 }
 
+static void note_unless_relaxed(void) {
+    stand_in.captured += stand_in.capturing && capture_mode != CAPTURE_MODE_RELAXED;
+}
+
 /* `within`, if not NULL, is an object that must belong to the current context. */
 static cu_result admitted(const char *function, const void *within) {
     if (!current || context_of(within) != current)
         return RESULT_INVALID_CONTEXT;
     stand_in.captured += within && within == stand_in.capturing;
+    if (strstr(function, "Alloc") || strstr(function, "Synchronize") || strstr(function, "Query"))
+        note_unless_relaxed();
     return stand_in.sticky ? stand_in.sticky : injected(function);
 }
 
@@ -256,7 +263,7 @@ cu_result cuCtxSetCurrent(cu_context context) { current = context; stand_in.swit
 cu_result cuMemAlloc_v2(cu_address *out, size_t bytes) {
     IN_CONTEXT(NULL, *out = stand_in_map((stand_in_memory){.bytes = bytes, .context = current, .gpu = current->gpu}));
 }
-cu_result cuMemFree_v2(cu_address address) { stand_in_unmap(address); return stand_in.sticky; }
+cu_result cuMemFree_v2(cu_address address) { note_unless_relaxed(); stand_in_unmap(address); return stand_in.sticky; }
 cu_result cuMemHostAlloc(void **out, size_t bytes, unsigned flags) {
     IN_CONTEXT(NULL, *out = (void *)stand_in_map((stand_in_memory){.bytes = bytes, .context = current, .is_host = true}));
 }
@@ -297,6 +304,12 @@ cu_result cuStreamGetCtx(cu_stream stream, cu_context *out) { IN_CONTEXT(NULL, *
 cu_result cuStreamIsCapturing(cu_stream stream, unsigned *out) { IN_CONTEXT(NULL, *out = stream && stream == stand_in.capturing); }
 cu_result cuStreamSynchronize(cu_stream stream) { return admitted(__func__, stream); }
 cu_result cuStreamWaitEvent(cu_stream stream, cu_event event, unsigned flags) { return admitted(__func__, stream); }
+cu_result cuThreadExchangeStreamCaptureMode(unsigned *mode) {
+    unsigned before = capture_mode;
+    capture_mode = *mode;
+    *mode = before;
+    return RESULT_OK;
+}
 cu_result cuEventCreate(cu_event *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL, 0)); }
 cu_result cuEventDestroy_v2(cu_event event) { return destroy(event); }
 cu_result cuEventRecord(cu_event event, cu_stream stream) { return admitted(__func__, stream); }

@@ -36,7 +36,7 @@ extern struct stand_in {
     unsigned calls, launches, switches, loads; /* the last counts the user's modules */
     char *loaded;                              /* the last of those, or "cubin" */
     int alive;                                 /* contexts, allocations, streams, events and modules */
-    unsigned captured;                         /* calls that used the capturing stream */
+    unsigned captured;                         /* calls that would have joined the capture, or spoilt it */
     size_t largest_allocation, held_bytes;
     struct {
         char name[64], target[8];

@@ -2,6 +2,7 @@
  * held ones as the core lets it, so a missing fence gives a wrong result every time. */
 #include "cases.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -105,6 +106,38 @@ static void a_finish_settles_it(void) {
     rig_close();
 }
 
+static atomic_bool stops;
+
+static void *lend_again_and_again(void *unused) {
+    while (!stops) {
+        weft_view lent = rig_vector(rig.device, 1);
+        CHECK(weft_buffer_native(lent.buffer) != 0);
+        weft_buffer_release(lent.buffer);
+    }
+    return unused;
+}
+
+/* Lending visits every queue of the device, those of other threads too. */
+static void another_threads_last_release_of_a_queue_still_waits(void) {
+    native_open();
+    uint32_t *host;
+    weft_view pinned = rig_keep(rig_counting_pinned(rig.device, COUNT, 0, &host));
+    weft_view numbers = rig_keep(rig_counting(rig.device, COUNT, 5));
+    pthread_t lender;
+    CHECK(pthread_create(&lender, NULL, lend_again_and_again, NULL) == 0);
+    for (int round = 0; round < 2000; round++) {
+        weft_queue *own;
+        host[0] = 0;
+        CHECK_OK(weft_queue_create(rig.device, &own));
+        CHECK_OK(weft_copy(own, numbers, pinned));
+        weft_queue_release(own);
+        CHECK_EQUAL(host[0], 5);
+    }
+    stops = true;
+    pthread_join(lender, NULL);
+    rig_close();
+}
+
 static void pinned_memory_gives_its_address(void) {
     native_open();
     uint32_t *host;
@@ -121,6 +154,7 @@ const check_case lent_cases[] = {
     CASE(lending_never_waits_on_the_host),
     CASE(nor_does_a_trace),
     CASE(a_finish_settles_it),
+    CASE(another_threads_last_release_of_a_queue_still_waits),
     CASE(pinned_memory_gives_its_address),
     {0},
 };

@@ -79,6 +79,7 @@ static void cache_store(const weft_backend *self, const weft_source *source, con
 const weft_backend *stand_in_start(void) {
     static const weft_host core = {
         .abi = WEFT_BACKEND_ABI,
+        .revision = WEFT_BACKEND_REVISION,
         .size = sizeof core,
         .fail = message_set,
         .offer = offer_keep,

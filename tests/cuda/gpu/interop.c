@@ -132,6 +132,12 @@ static void a_capture_is_refused_and_left_whole(void) {
     check_refused_in_capture(weft_queue_wrap(device, 0, &refused), stream);
     check_refused_in_capture(weft_scan(wrapped, WEFT_SUM, WEFT_INCLUSIVE, x, x), stream);
     check_refused_in_capture(weft_queue_finish(wrapped), stream);
+    /* These allocate, load kernels, wait and free. */
+    uint32_t values[1000] = {0};
+    weft_view on_host = weft_host_vector(values, WEFT_U32, COUNT_OF(values));
+    check_works(device);
+    CHECK_OK(weft_device_trim(device));
+    check_refused_in_capture(weft_add(wrapped, on_host, on_host, on_host), stream);
     REAL(cuStreamEndCapture, stream, &graph);
     size_t nodes = 0;
     REAL(cuGraphGetNodes, graph, NULL, &nodes);
@@ -159,6 +165,18 @@ static void managed_memory(void) {
     CUdeviceptr address;
     REAL(cuMemAllocManaged, &address, BYTES, CU_MEM_ATTACH_GLOBAL);
     check_allocation(address);
+
+    uint32_t *values = (uint32_t *)address;
+    for (uint32_t i = 0; i < COUNT; i++)
+        values[i] = i;
+    weft_buffer *shifted;
+    CHECK_OK(weft_buffer_wrap(device, address + 4, BYTES - 4, NULL, NULL, &shifted));
+    CHECK_OK(weft_copy(queue, weft_host_vector(values, WEFT_U32, COUNT - 1),
+                       weft_vector(shifted, WEFT_U32, COUNT - 1)));
+    CHECK_OK(weft_queue_finish(queue));
+    weft_buffer_release(shifted);
+    for (uint32_t i = 1; i < COUNT; i++)
+        CHECK_EQUAL(values[i], i - 1);
     REAL(cuMemFree, address);
     CHECK_INVALID(try_wrap(address, BYTES), "freed");
 }
