@@ -13,6 +13,7 @@ from pathlib import Path
 
 NEED_A_GPU = [
     "* on cuda",
+    "cuda-on-gpu-*",
     "cuda-opencl-c-edges",
     "cuda-stored-programs",
     "docs-cuda",

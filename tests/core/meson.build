@@ -7,8 +7,10 @@ libweft_alone = shared_library('weft-alone',
   dependencies: [threads, libdl],
 )
 
+process_use = files('process_use.c')
+
 # For any test that makes the host's memory run out.
-test_sweep = declare_dependency(sources: files('allocations.c', 'sweep.c'), dependencies: libdl)
+test_sweep = declare_dependency(sources: [files('allocations.c', 'sweep.c'), process_use], dependencies: libdl)
 
 native_layer = shared_module('native', '../interop/native.c',
   name_prefix: '',

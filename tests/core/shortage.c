@@ -132,7 +132,7 @@ static size_t spare_descriptors;
 
 static void live_with_few_descriptors(void) {
     use_a_new_cache();
-    size_t before = sweep_count_entries("/proc/self/fd");
+    size_t before = process_descriptors();
     struct rlimit usual;
     int lowest = dup(STDERR_FILENO);
     CHECK(lowest >= 0 && close(lowest) == 0 && getrlimit(RLIMIT_NOFILE, &usual) == 0);
@@ -141,7 +141,7 @@ static void live_with_few_descriptors(void) {
     CHECK(setrlimit(RLIMIT_NOFILE, &usual) == 0);
     CHECK_FAILS(status, WEFT_OUT_OF_MEMORY, "Too many open files");
     CHECK_OK(live());
-    CHECK_EQUAL(sweep_count_entries("/proc/self/fd"), before);
+    CHECK_EQUAL(process_descriptors(), before);
 }
 
 /* A compiler needs three. */
@@ -157,7 +157,7 @@ static void of_threads_on_cpu(void) {
     life_prepare(KIB);
     threads.are_refused = true;
     CHECK_OK(life_run((life_plan){"cpu", "cpu", SHARED_COUNT, life_built_ins}));
-    CHECK(threads.requests > 0 && sweep_count_entries("/proc/self/task") == 1);
+    CHECK(threads.requests > 0 && process_threads() == 1);
     threads.are_refused = false;
     threads.requests = 0;
     CHECK_OK(life_run((life_plan){"cpu", "cpu", SHARED_COUNT, life_built_ins}));

@@ -3,11 +3,6 @@
 #include "life.h"
 #include "rig.h"
 
-#include <malloc.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #define COUNT ((size_t)64)
 #define CHUNK_BYTES ((size_t)1 << 16)
 #define SHARED_COUNT ((size_t)1 << 17) /* cpu shares this much among threads */
@@ -21,16 +16,11 @@ typedef struct holdings {
 } holdings;
 
 static holdings measure(void) {
-    char text[100] = "", *rest = NULL;
-    malloc_trim(0);
-    FILE *file = fopen("/proc/self/statm", "r");
-    CHECK(file && fgets(text, sizeof text, file) && fclose(file) == 0 && strtoul(text, &rest, 10) > 0);
-    size_t resident_bytes = strtoul(rest, NULL, 10) * (size_t)getpagesize();
+    size_t resident_bytes = process_resident_bytes();
 #ifdef __SANITIZE_ADDRESS__
     resident_bytes = 0; /* it keeps freed memory from being used again */
 #endif
-    return (holdings){allocations_alive(), sweep_count_entries("/proc/self/fd"),
-                      sweep_count_entries("/proc/self/task"), resident_bytes};
+    return (holdings){allocations_alive(), process_descriptors(), process_threads(), resident_bytes};
 }
 
 static void run_round(const char *selector, uint32_t round) {

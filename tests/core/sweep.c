@@ -2,7 +2,6 @@
 
 #include "allocations.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <sys/mman.h>
 
@@ -16,16 +15,6 @@ typedef struct sweep {
 } sweep;
 
 static sweep *self;
-
-size_t sweep_count_entries(const char *folder) {
-    DIR *entries = opendir(folder);
-    CHECK_THAT(entries, "cannot read %s", folder);
-    size_t count = 0;
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        count += entry->d_name[0] != '.';
-    closedir(entries);
-    return count;
-}
 
 static void live(void) {
     if (self->prepare)
@@ -44,7 +33,7 @@ static void live(void) {
     /* libc keeps the loader's last message until it is asked for the next. */
     while (dlerror())
         continue;
-    size_t blocks = allocations_alive(), descriptors = sweep_count_entries("/proc/self/fd");
+    size_t blocks = allocations_alive(), descriptors = process_descriptors();
     if (self->nth == 0) {
         self->blocks = blocks;
         self->descriptors = descriptors;

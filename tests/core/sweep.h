@@ -3,6 +3,7 @@
 #define WEFT_TESTS_SWEEP_H
 
 #include "check.h"
+#include "process_use.h"
 
 /* For the steps of such a program. */
 #define STEP(call)                                                                                           \
@@ -17,8 +18,5 @@
  * from that one on. It must succeed or give WEFT_OUT_OF_MEMORY with a message. Run again with memory, it must
  * succeed, and leave no more blocks or descriptors than if it had never failed. */
 void sweep_allocations(void (*prepare)(void), weft_status (*program)(void));
-
-/* How many entries a folder has, such as /proc/self/fd. */
-size_t sweep_count_entries(const char *folder);
 
 #endif

@@ -55,7 +55,7 @@ static void misaligned_and_endless_memory_is_refused(void) {
 
 static void read_only_memory_is_no_output(void) {
     static const float constant[4] = {1, 2, 3, 4};
-    float sums[4];
+    float sums[4] = {0};
     open_cpu();
     weft_buffer *buffer;
     CHECK_OK(

@@ -8,7 +8,7 @@
 #include "real.h"
 
 /* Each list ends with a case that has no name. */
-extern const check_case interop_cases[], neighbour_cases[], fault_cases[], full_cases[];
+extern const check_case interop_cases[], neighbour_cases[], fault_cases[], full_cases[], soak_cases[];
 
 /* Open when a case starts, with the primary context current. A case that releases one clears it. */
 extern weft_device *device;

@@ -56,12 +56,13 @@ int main(int argc, char **argv) {
     } subjects[] = {{"interop", interop_cases},
                     {"neighbours", neighbour_cases},
                     {"faults", fault_cases},
-                    {"full", full_cases}};
+                    {"full", full_cases},
+                    {"soak", soak_cases}};
     const check_case *cases = NULL;
     for (size_t i = 0; argc == 2 && i < COUNT_OF(subjects); i++)
         cases = strcmp(argv[1], subjects[i].name) == 0 ? subjects[i].cases : cases;
     CHECK_THAT(cases,
-               "usage: cuda-on-gpu interop|neighbours|faults|full; the last takes all the GPU's memory");
+               "usage: cuda-on-gpu interop|neighbours|faults|full|soak; the last two need the GPU alone");
     size_t count = 0;
     while (cases[count].name)
         count++;

@@ -6,7 +6,7 @@ cuda_real = declare_dependency(
   dependencies: libdl,
 )
 
-cuda_on_gpu = executable('cuda-on-gpu', 'main.c', 'faults.c', 'interop.c', 'neighbours.c',
+cuda_on_gpu = executable('cuda-on-gpu', 'main.c', 'faults.c', 'interop.c', 'neighbours.c', 'soak.c', process_use,
   dependencies: [cuda_real, test_support],
 )
 foreach subject : ['interop', 'neighbours', 'faults']
