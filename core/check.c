@@ -8,7 +8,8 @@
 
 #define VIEW_BYTES_MAX ((ptrdiff_t)1 << 60)
 
-void check_append_shape(const weft_view *view) {
+/* Appends "8x6", or "a scalar", to the pending error. */
+static void check_append_shape(const weft_view *view) {
     if (view->rank == 0)
         error_append("a scalar");
     for (int axis = 0; axis < view->rank; axis++)

@@ -18,7 +18,4 @@ weft_status check_supported(const weft_device *device, weft_dtype dtype, uint64_
 weft_status check_fail_shapes(const char *name, const weft_view *view, const char *other_name,
                               const weft_view *other, const char *rule);
 
-/* Appends "8x6", or "a scalar", to the pending error. */
-void check_append_shape(const weft_view *view);
-
 #endif

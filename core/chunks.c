@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/size.h"
 #include "layout.h"
 #include "view.h"
 
@@ -15,10 +16,6 @@ enum {
     ROW_EXTENT_MIN = 64 /* so that the carries of a chunk's rows take a small part of it */
 };
 
-static uint64_t lesser(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static size_t power_of_two_within(size_t limit) {
     return (size_t)1 << (63 - __builtin_clzll(limit));
 }
@@ -27,8 +24,8 @@ size_t chunks_bytes(const weft_device *device) {
     uint64_t memory = device->info.memory_bytes, buffer = device->info.max_buffer_bytes;
     /* On a CPU nothing runs beside a transfer, so the fewer chunks the better. */
     uint64_t most = device_is_cpu_driver(device)
-                        ? lesser(memory / CHUNKS_IN_A_CPU, buffer / 2)
-                        : lesser(lesser(memory, buffer) / CHUNKS_IN_A_BUFFER, CHUNK_BYTES);
+                        ? size_min(memory / CHUNKS_IN_A_CPU, buffer / 2)
+                        : size_min(size_min(memory, buffer) / CHUNKS_IN_A_BUFFER, CHUNK_BYTES);
     return most < CHUNK_BYTES_MIN ? CHUNK_BYTES_MIN : power_of_two_within(most);
 }
 
@@ -58,7 +55,7 @@ static int choose_axis(const chunks *self, chunks_kind kind, size_t count, const
             continue;
         elements *= extent;
         if (axis == self->rank)
-            reach = extent <= ROW_EXTENT_MIN ? 0 : lesser(reach, LONG_RUN);
+            reach = extent <= ROW_EXTENT_MIN ? 0 : size_min(reach, LONG_RUN);
         if (reach > best_reach) {
             best = axis;
             best_reach = reach;
@@ -67,29 +64,25 @@ static int choose_axis(const chunks *self, chunks_kind kind, size_t count, const
     return elements > limit ? best : -1;
 }
 
-static size_t parts_of(size_t length, size_t extent) {
-    return (length - 1) / extent + 1;
-}
-
 chunks chunks_plan(const weft_device *device, chunks_kind kind, size_t count, const weft_view *const *views) {
     const weft_view *first = views[0];
     chunks self = {.rank = kind == CHUNKS_ROWS ? first->rank - 1 : first->rank, .count = 1};
     size_t limit = SIZE_MAX;
     for (size_t v = 0; v < count; v++)
-        limit = lesser(limit, chunks_bytes(device) / weft_dtype_size(views[v]->dtype));
+        limit = size_min(limit, chunks_bytes(device) / weft_dtype_size(views[v]->dtype));
     memcpy(self.extents, first->shape, (size_t)first->rank * sizeof *self.extents);
     /* To the next power of two below, which keeps each chunk as well aligned as the first. */
     for (int axis; (axis = choose_axis(&self, kind, count, views, limit)) >= 0;)
         self.extents[axis] = power_of_two_within(self.extents[axis] - 1);
     for (int axis = 0; axis < self.rank; axis++)
-        self.count *= parts_of(first->shape[axis], self.extents[axis]);
+        self.count *= size_divide_up(first->shape[axis], self.extents[axis]);
     return self;
 }
 
 weft_view chunks_at(const chunks *self, const weft_view *view, size_t index) {
     weft_view chunk = *view;
     for (int axis = self->rank - 1; axis >= 0; axis--) {
-        size_t extent = self->extents[axis], parts = parts_of(view->shape[axis], extent);
+        size_t extent = self->extents[axis], parts = size_divide_up(view->shape[axis], extent);
         chunk = view_part(chunk, axis, index % parts * extent, extent);
         index /= parts;
     }

@@ -1,17 +1,7 @@
 #ifndef CORE_DTYPE_H
 #define CORE_DTYPE_H
 
-#include <weft/backend.h>
-
-/* The types of add, scan and reduce. */
-#define DTYPES_ARITHMETIC                                                                                    \
-    (WEFT_DTYPE_BIT(WEFT_I32) | WEFT_DTYPE_BIT(WEFT_U32) | WEFT_DTYPE_BIT(WEFT_I64) |                        \
-     WEFT_DTYPE_BIT(WEFT_U64) | WEFT_DTYPE_BIT(WEFT_F32) | WEFT_DTYPE_BIT(WEFT_F64))
-
-/* The types of convert and matmul. */
-#define DTYPES_FLOAT                                                                                         \
-    (WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16) | WEFT_DTYPE_BIT(WEFT_F32) |                       \
-     WEFT_DTYPE_BIT(WEFT_F64))
+#include "common/dtypes.h"
 
 static inline bool dtype_is_in(weft_dtype dtype, uint64_t dtypes) {
     return dtype >= WEFT_I8 && dtype <= WEFT_F64 && (dtypes & WEFT_DTYPE_BIT(dtype));

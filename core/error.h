@@ -5,6 +5,8 @@
 
 #include <weft/status.h>
 
+#include "common/try.h"
+
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 /* The arguments may include error_pending(). Being cold moves the callers' failures out of their way. */
@@ -40,12 +42,5 @@ weft_status error_publish(const char *call, weft_status status);
 #define FAIL_NULL(what) FAIL(WEFT_INVALID_ARGUMENT, "%s is NULL; pass a valid one", what)
 #define FAIL_HOST_MEMORY(bytes)                                                                              \
     FAIL(WEFT_OUT_OF_MEMORY, "no room for %zu bytes of host memory; free some", (size_t)(bytes))
-
-#define TRY(expression)                                                                                      \
-    do {                                                                                                     \
-        weft_status tried = (expression);                                                                    \
-        if (tried != WEFT_OK)                                                                                \
-            return tried;                                                                                    \
-    } while (0)
 
 #endif

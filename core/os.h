@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <weft/backend_program.h>
 
+#include "common/thread.h"
+
 typedef pthread_mutex_t os_lock;
 #define OS_LOCK_INIT PTHREAD_MUTEX_INITIALIZER
 
@@ -36,6 +38,8 @@ void os_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(
 
 /* Monotonic. */
 int64_t os_nanoseconds(void);
+
+int os_process_id(void);
 
 /* Setuid, say. */
 bool os_is_privileged(void);
@@ -88,9 +92,7 @@ bool os_thread_allow_cancel(bool allowed);
 
 /* One turn of a busy wait. */
 static inline void os_thread_pause(void) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
+    thread_pause();
 }
 
 void os_thread_yield(void);

@@ -41,7 +41,3 @@ weft_status os_journal_add(os_journal *self, const char *path, const char *text,
 void os_journal_close(os_journal *self) {
     close(self->file);
 }
-
-int os_process_id(void) {
-    return getpid();
-}

@@ -19,6 +19,4 @@ weft_status os_journal_add(os_journal *self, const char *path, const char *text,
 
 void os_journal_close(os_journal *self);
 
-int os_process_id(void);
-
 #endif

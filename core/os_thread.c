@@ -1,5 +1,4 @@
 #include <sched.h>
-#include <signal.h>
 
 #include "common/cores.h"
 #include "os.h"
@@ -25,14 +24,7 @@ bool os_thread_start(void *(*run)(void *), void *argument, os_thread *out) {
     if (pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    /* A fault that is blocked ends the process without running its handler. */
-    sigset_t mask, callers;
-    sigfillset(&mask);
-    sigdelset(&mask, SIGBUS);
-    sigdelset(&mask, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &mask, &callers);
-    bool started = pthread_create(out, &attributes, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    bool started = thread_start(&attributes, run, argument, out);
     pthread_attr_destroy(&attributes);
     return started;
 }

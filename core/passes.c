@@ -1,5 +1,6 @@
 #include "passes.h"
 
+#include "common/size.h"
 #include "layout.h"
 #include "transfer.h"
 #include "view.h"
@@ -22,10 +23,6 @@ typedef struct pass {
     weft_argument arguments[2 * EXPRESSION_ARGS_MAX + 4];
     size_t number_count, argument_count;
 } pass;
-
-static size_t divide_up(size_t count, size_t part) {
-    return (count + part - 1) / part;
-}
 
 static void pass_add_number(pass *self, uint64_t number) {
     uint64_t *kept = &self->numbers[self->number_count++];
@@ -81,7 +78,8 @@ static size_t choose_share(const weft_device *device, expression_shape shape, si
     if (share < step)
         return share > shape.group ? share & -shape.group : shape.group;
     share = share / step < steps ? share & -step : steps * step;
-    return count / share < GROUPS_MAX ? share : divide_up(divide_up(count, GROUPS_MAX), step) * step;
+    return count / share < GROUPS_MAX ? share
+                                      : size_divide_up(size_divide_up(count, GROUPS_MAX), step) * step;
 }
 
 weft_status passes_for(weft_queue *queue, const expression *built, size_t count, const binding_list *list) {
@@ -89,7 +87,7 @@ weft_status passes_for(weft_queue *queue, const expression *built, size_t count,
     pass work;
     pass_begin(&work, count, share);
     TRY(pass_add_bound(&work, queue, list));
-    TRY(pass_submit(&work, queue, built->first, divide_up(count, share), built->shape.group));
+    TRY(pass_submit(&work, queue, built->first, size_divide_up(count, share), built->shape.group));
     return binding_end(list, queue);
 }
 
@@ -104,7 +102,7 @@ static weft_status fold(weft_queue *queue, const expression *built, size_t count
         share = step * (steps > LAST_PASS_STEPS ? steps : LAST_PASS_STEPS);
     else if (count <= step)
         share = step;
-    size_t groups = count ? divide_up(count, share) : 1;
+    size_t groups = count ? size_divide_up(count, share) : 1;
 
     weft_view results = weft_vector(NULL, parts->dtype, groups);
     if (groups == 1 && last)

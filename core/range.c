@@ -2,26 +2,23 @@
 
 #include <inttypes.h>
 
+#include "common/size.h"
 #include "error.h"
 
 /* A group that Weft chooses has about CHOSEN_GROUP work-items, in rows of at least a ROW where it can. */
 enum { CHOSEN_GROUP = 256, ROW = 32, SEARCH_MAX = 1024 };
 
-static size_t lesser(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 /* A divisor of `global` of about `goal`, and at most `limit`. */
 static size_t choose(size_t global, size_t goal, size_t limit) {
-    goal = lesser(goal ? goal : 1, limit);
-    size_t size = lesser(global & -global, (size_t)1 << (63 - __builtin_clzll(goal)));
+    goal = size_min(goal ? goal : 1, limit);
+    size_t size = size_min(global & -global, (size_t)1 << (63 - __builtin_clzll(goal)));
     if (global == 0 || size == goal || size >= (size_t)2 * ROW)
         return size ? size : 1;
-    for (size = lesser(goal, global); global % size != 0;)
+    for (size = size_min(goal, global); global % size != 0;)
         size--;
     if (size >= ROW || goal < CHOSEN_GROUP)
         return size;
-    for (size_t larger = goal + 1; larger <= lesser(lesser(limit, global), SEARCH_MAX); larger++)
+    for (size_t larger = goal + 1; larger <= size_min(size_min(limit, global), SEARCH_MAX); larger++)
         if (global % larger == 0)
             return larger;
     return size;
@@ -38,7 +35,7 @@ static void choose_axis(const weft_range *range, const weft_kernel_facts *facts,
         goal /= others;
         limit /= others;
     }
-    local[axis] = choose(range->global[axis], lesser(goal, most), lesser(limit, facts->max_local[axis]));
+    local[axis] = choose(range->global[axis], size_min(goal, most), size_min(limit, facts->max_local[axis]));
 }
 
 static weft_status take_given(const weft_range *range, const weft_kernel_facts *facts, size_t local[3]) {

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text_stream.h"
-
 #define FAIL_TEXT() FAIL(WEFT_OUT_OF_MEMORY, "no host memory for a text; free some")
 
 weft_status text_format(char **out, const char *format, ...) {
@@ -20,13 +18,11 @@ weft_status text_format(char **out, const char *format, ...) {
 }
 
 weft_status text_begin(text_writer *self) {
-    *self = (text_writer){0};
-    self->file = text_stream_open(&self->text, &self->length);
-    return self->file ? WEFT_OK : FAIL_TEXT();
+    return text_writer_open(self) ? WEFT_OK : FAIL_TEXT();
 }
 
 weft_status text_end(text_writer *self, weft_status status, char **out) {
-    if (!text_stream_finish(self->file, &self->text) && status == WEFT_OK)
+    if (!text_writer_close(self) && status == WEFT_OK)
         status = FAIL_TEXT();
     if (status == WEFT_OK)
         *out = self->text;
@@ -63,8 +59,4 @@ size_t text_identifier_span(const char *text) {
     if (*text >= '0' && *text <= '9')
         return 0;
     return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-}
-
-const char *text_skip_mark(const char *text) {
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
 }

@@ -5,19 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "error.h"
 
 #define TEXT_SPACES " \t\r\n\v\f"
 
 /* The caller frees *out. */
 weft_status text_format(char **out, const char *format, ...) PRINTF_LIKE(2);
-
-/* A text that is written through `file`. It stays where it is until it has been ended. */
-typedef struct text_writer {
-    FILE *file;
-    char *text;
-    size_t length;
-} text_writer;
 
 weft_status text_begin(text_writer *self);
 /* `status` is that of the writing. If it is WEFT_OK and nothing was lost, the caller gets the text. */
@@ -44,8 +38,5 @@ static inline char text_lower(char letter) {
 static inline bool text_is_blank(const char *text) {
     return !text || text[strspn(text, TEXT_SPACES)] == '\0';
 }
-
-/* Without its UTF-8 byte-order mark. */
-const char *text_skip_mark(const char *text);
 
 #endif

@@ -1,6 +1,6 @@
 #include "backends/cpu/device.h"
 #include "backends/cpu/grid.h"
-#include "backends/cpu/plugin.h"
+#include "common/slots.h"
 #include "kernels/cpu/stream.h"
 
 typedef struct add_plan {

@@ -1,6 +1,6 @@
 #include "backends/cpu/device.h"
 #include "backends/cpu/grid.h"
-#include "backends/cpu/plugin.h"
+#include "common/slots.h"
 
 enum {
     LEAST_DIRECT_COLS = 64, /* shorter rows would be all head and tail to a vector loop */

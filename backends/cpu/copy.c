@@ -1,5 +1,5 @@
 #include "backends/cpu/grid.h"
-#include "backends/cpu/plugin.h"
+#include "common/slots.h"
 
 static void copy_cell(const void *context, size_t index, size_t seat) {
     (void)seat;

@@ -1,7 +1,7 @@
 #include "backends/cpu/grid.h"
 
 #include "backends/cpu/device.h"
-#include "backends/cpu/pool.h"
+#include "backends/cpu/workers.h"
 
 enum {
     TINY_PLANE = 32, /* elements; finding such a plane would cost more than its work */
@@ -202,5 +202,5 @@ void grid_run(const grid *whole, void (*work)(const void *context, size_t index,
             size_divide_up(GRID_SHARE_BYTES, whole->cell_rows * whole->cell_cols * whole->element_bytes);
         grain = size_max(share, size_min(8 * share, whole->cell_count / (16 * threads)));
     }
-    pool_for(threads, whole->cell_count, grain, work, context);
+    workers_for(threads, whole->cell_count, grain, work, context);
 }

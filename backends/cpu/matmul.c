@@ -1,8 +1,8 @@
 #include "backends/cpu/device.h"
 #include "backends/cpu/grid.h"
 #include "backends/cpu/matmul_plan.h"
-#include "backends/cpu/plugin.h"
-#include "backends/cpu/pool.h"
+#include "backends/cpu/workers.h"
+#include "common/slots.h"
 
 enum {
     STACK_BYTES = 16 << 10,
@@ -96,9 +96,9 @@ static weft_status matmul_run_planned(const weft_call *call, const weft_matmul_t
     job.space = (char *)memory;
     job.partials = job.space + space_bytes;
 
-    pool_for(plan->threads, matmul_block_count(plan), plan->grain, matmul_run_block, &job);
+    workers_for(plan->threads, matmul_block_count(plan), plan->grain, matmul_run_block, &job);
     if (plan->parts > 1)
-        pool_for(1, task->axes.count, task->axes.count, matmul_join_batch, &job);
+        workers_for(1, task->axes.count, task->axes.count, matmul_join_batch, &job);
     return WEFT_OK;
 }
 
@@ -126,7 +126,7 @@ weft_status matmul_submit(const weft_call *call, const weft_matmul_task *task) {
     if (size_max(task->m, size_max(task->n, task->k)) > TINY_SIDE || matmul_is_emulated(task))
         return matmul_run_planned(call, task);
     size_t shares = task->axes.count * size_max(task->m * task->n, TINY_SIDE) / TINY_SHARE;
-    pool_for(size_min(settings.threads, size_max(1, shares)), size_divide_up(task->axes.count, TINY_SERIES),
-             1, matmul_run_tiny, task);
+    workers_for(size_min(settings.threads, size_max(1, shares)),
+                size_divide_up(task->axes.count, TINY_SERIES), 1, matmul_run_tiny, task);
     return WEFT_OK;
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "backends/cpu/plugin.h"
+#include "common/slots.h"
 #include "kernels/cpu/kernels.h"
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };

@@ -54,8 +54,8 @@ endforeach
 
 # All but the entry point, so that the unit tests can link it too.
 cpu_parts = static_library('cpu_parts',
-  'add.c', 'convert.c', 'copy.c', 'device.c', 'grid.c', 'machine.c', 'matmul.c', 'matmul_plan.c',
-  'memory.c', 'pool.c', 'reduce.c', 'scan.c', 'tier.c',
+  'add.c', 'convert.c', 'copy.c', 'discover.c', 'grid.c', 'machine.c', 'matmul.c', 'matmul_plan.c',
+  'memory.c', 'workers.c', 'reduce.c', 'scan.c', 'tier.c',
   c_args: cpu_has_x86_tiers ? '-DHAS_X86_TIERS' : [],
   include_directories: [public_headers, project_root],
   dependencies: [threads, libm],

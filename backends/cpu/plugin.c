@@ -1,5 +1,5 @@
 /* The cpu backend: one device that works on host memory, and finishes each call before it returns. */
-#include "backends/cpu/plugin.h"
+#include "common/slots.h"
 
 const weft_host *host;
 

@@ -2,7 +2,7 @@
  * follow from the layout alone, so the bits are the same for any number of threads. */
 #include "backends/cpu/device.h"
 #include "backends/cpu/grid.h"
-#include "backends/cpu/plugin.h"
+#include "common/slots.h"
 
 enum { IN, OUT };
 enum { COLUMN_PIECE = 512 }; /* so the totals take under 0.4% of the input's size */

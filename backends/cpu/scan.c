@@ -8,8 +8,8 @@
 
 #include "backends/cpu/device.h"
 #include "backends/cpu/grid.h"
-#include "backends/cpu/plugin.h"
-#include "backends/cpu/pool.h"
+#include "backends/cpu/workers.h"
+#include "common/slots.h"
 
 enum { IN, OUT };
 enum {
@@ -68,7 +68,7 @@ static any_element piece_await(const scan_plan *plan, size_t index) {
     piece_total *total = &plan->totals[index];
     for (size_t turn = 0; !atomic_load_explicit(&total->published, memory_order_acquire); turn++) {
         if (turn < PATIENCE_TURNS) {
-            spin_pause();
+            thread_pause();
             continue;
         }
         cell piece = grid_cell(&plan->cells, index);
@@ -176,7 +176,7 @@ weft_status scan_submit(const weft_call *call, const weft_scan_task *task) {
     if (transposes)
         scan_copy(call, task, size);
     if (cells->cells_across > 1)
-        pool_run(grid_threads(cells), scan_pieces, &plan);
+        workers_run(grid_threads(cells), scan_pieces, &plan);
     else
         grid_run(cells, scan_cell, &plan);
     return WEFT_OK;

@@ -1,5 +1,5 @@
 #include "backends/cuda/launch.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 #include "kernels/cuda/copy.h"
 
 /* Hopper's memory streams about 1% faster with fewer requests waiting than a full multiprocessor makes. A
@@ -25,7 +25,7 @@ weft_status add_submit(const weft_call *call, const weft_add_task *task) {
     if (task->axes.rank == 1 && task->a.strides[0] == 1 && task->b.strides[0] == 1 &&
         task->out.strides[0] == 1) {
         grid.blocks =
-            divide_up(dense.out % CACHE_LINE_BYTES + count * size, (uint64_t)BLOCK_THREADS * PACK_BYTES);
+            size_divide_up(dense.out % CACHE_LINE_BYTES + count * size, (uint64_t)BLOCK_THREADS * PACK_BYTES);
         if (call->device->tier == TIER_SM_90A && count * size >= LONG_BYTES &&
             ((dense.a ^ dense.out) | (dense.b ^ dense.out)) % PACK_BYTES == 0)
             grid.shared_bytes = LONG_SHARED_BYTES;
@@ -35,6 +35,6 @@ weft_status add_submit(const weft_call *call, const weft_add_task *task) {
                           launch_operand(&task->b, size), launch_operand(&task->out, size)};
     grid.kernel.ptx = embedded_add_strided_sm_50_ptx;
     grid.kernel.stem = "add_strided";
-    grid.blocks = divide_up(count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS);
+    grid.blocks = size_divide_up(count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS);
     return launch_submit(call, &grid, &strided);
 }

@@ -3,7 +3,7 @@
 #include "backends/cuda/cuda_c.h"
 #include "backends/cuda/driver.h"
 #include "backends/cuda/opencl_c.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 enum { OLDEST_ARCHITECTURE = 50, OLDEST_WITH_A = 90, OLDEST_WITH_F = 100 };
 enum { MISTYPED_ARCHITECTURE = 500 }; /* sm_50 with one digit too many */

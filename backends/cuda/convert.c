@@ -1,5 +1,5 @@
 #include "backends/cuda/launch.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 #include "kernels/cuda/copy.h"
 
 #define VARIANTS_FROM(name)                                                                                  \
@@ -29,7 +29,7 @@ weft_status convert_submit(const weft_call *call, const weft_convert_task *task)
     launch grid = {
         .kernel = {embedded_convert_sm_50_ptx, dense ? "convert_dense" : "convert_strided",
                    variants[task->from_dtype][task->to_dtype], 0},
-        .blocks = divide_up(p.axes.count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS * (dense ? run : 1)),
+        .blocks = size_divide_up(p.axes.count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS * (dense ? run : 1)),
         .threads = BLOCK_THREADS,
     };
     return launch_submit(call, &grid, &p);

@@ -1,6 +1,6 @@
 #include "backends/cuda/launch.h"
-#include "backends/cuda/slots.h"
 #include "backends/cuda/transpose.h"
+#include "common/slots.h"
 
 static const char *const variants[] = {[1] = "1", [2] = "2", [4] = "4", [8] = "8", [16] = "16"};
 
@@ -42,7 +42,8 @@ weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
                               call->queue->stream);
     if (to_dense && p.from.strides[0] == 0) {
         fill_params fill = {p.from.address, p.to.address, p.axes.count};
-        uint64_t blocks = divide_up(p.to.address % PACK_BYTES + bytes, (uint64_t)BLOCK_THREADS * PACK_BYTES);
+        uint64_t blocks =
+            size_divide_up(p.to.address % PACK_BYTES + bytes, (uint64_t)BLOCK_THREADS * PACK_BYTES);
         return submit(call, "fill_dense", size, blocks, &fill);
     }
     size = widen(&p, size);
@@ -50,5 +51,5 @@ weft_status copy_submit(const weft_call *call, const weft_copy_task *task) {
     if (down >= 0)
         return transpose_submit(call, &p, size, down);
     return submit(call, "copy_strided", size,
-                  divide_up(p.axes.count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS), &p);
+                  size_divide_up(p.axes.count, (uint64_t)BLOCK_THREADS * STRIDED_ITEMS), &p);
 }

@@ -22,7 +22,7 @@ typedef struct build {
 static weft_status identify(build *self) {
     const cuda_c_task *task = self->task;
     const nvrtc *compiler = &self->compiler;
-    writer stream;
+    text_writer stream;
     TRY(writer_open(&stream));
     fprintf(stream.file, "%s\n%s\nsm_%d%.1s\nCUDA %d.%d\n", compiler->stamp,
             compiler->headers ? compiler->headers_stamp : "", task->target.architecture, &task->target.suffix,

@@ -8,7 +8,7 @@
 #include "backends/cuda/embedded.h"
 #include "backends/cuda/writer.h"
 #include "common/directive.h"
-#include "common/text_stream.h"
+#include "common/text.h"
 
 #define FROM_LIBCUDACXX(name) "#include <cuda/std/" name ">\nnamespace std { using namespace ::cuda::std; }\n"
 
@@ -102,9 +102,9 @@ static char *read_text(const char *path) {
 
 /* Gives whether the text has changed. */
 static bool mend(char *text) {
-    bool changed = strncmp(text, "\xEF\xBB\xBF", 3) == 0;
-    if (changed)
-        memmove(text, text + 3, strlen(text + 3) + 1);
+    const char *start = text_skip_mark(text);
+    bool changed = start != text;
+    memmove(text, start, strlen(start) + 1);
     for (char *at = text; (at = strchr(at, '\r')); at++) {
         if (at[1] != '\n') {
             *at = '\n';
@@ -165,7 +165,7 @@ static weft_status write_redirected(cuda_c_headers *self, const weft_source *sou
 
 static weft_status redirect(cuda_c_headers *self, const weft_source *source, const char *includer,
                             const char *text, char **out) {
-    writer stream;
+    text_writer stream;
     TRY(writer_open(&stream));
     weft_status written = write_redirected(self, source, includer, text, stream.file);
     TRY(writer_close(&stream, out));

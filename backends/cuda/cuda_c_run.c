@@ -55,14 +55,14 @@ static weft_status prepare(run *self) {
     const weft_source *source = self->task->source;
     int nearest = 0;
     TRY(nvrtc_nearest(self->compiler, self->task->target.architecture, &nearest));
-    writer stream;
+    text_writer stream;
     TRY(writer_open(&stream));
     write_options(self, nearest, stream.file);
     TRY(writer_close(&stream, &self->option_text));
-    self->options = calloc(stream.bytes, sizeof *self->options);
+    self->options = calloc(stream.length, sizeof *self->options);
     if (!self->options)
         return no_memory("NVRTC's options");
-    for (const char *at = self->option_text; at < self->option_text + stream.bytes; at += strlen(at) + 1)
+    for (const char *at = self->option_text; at < self->option_text + stream.length; at += strlen(at) + 1)
         if (*at)
             self->options[self->option_count++] = at;
     /* A quoted #include looks beside the program's name before it looks in any -I folder. */

@@ -27,6 +27,11 @@ struct weft_backend_queue {
     atomic_bool is_shared; /* another library has the stream's handle */
 };
 
+/* As WEFT_CUDA_TIER has it. Only discovery writes it. */
+extern kernel_tier highest_tier;
+
+weft_status device_read_limits(int ordinal, device_limits *out);
+
 /* In that context, or if it is NULL, in the primary one. */
 weft_status device_create(uint32_t ordinal, cu_context context, weft_backend_device **out);
 

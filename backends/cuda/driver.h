@@ -2,11 +2,9 @@
 #ifndef BACKENDS_CUDA_DRIVER_H
 #define BACKENDS_CUDA_DRIVER_H
 
-#include <weft/backend.h>
-
 #include "backends/cuda/driver_api.h"
+#include "common/host.h"
 
-extern const weft_host *host;
 extern const weft_backend cuda_backend;
 
 #define DRIVER_MEMBER(symbol, ...) cu_result (*symbol)(__VA_ARGS__);
@@ -20,11 +18,6 @@ extern struct driver {
 weft_status driver_start(void);
 
 __attribute__((cold)) weft_status driver_failure(const char *function, cu_result result);
-
-static inline weft_status no_memory(const char *purpose) {
-    (void)host->fail(WEFT_OUT_OF_MEMORY, "no host memory for %s; free some", purpose);
-    return WEFT_OUT_OF_MEMORY;
-}
 
 static inline weft_status driver_status(const char *function, cu_result result) {
     return result == RESULT_OK ? WEFT_OK : driver_failure(function, result);
@@ -101,12 +94,5 @@ static inline weft_status context_status(const device_context *context, const ch
 
 /* A driver call that needs no context. */
 #define DRIVER_QUERY(function, ...) driver_status(#function, driver.function(__VA_ARGS__))
-
-#define TRY(expression)                                                                                      \
-    do {                                                                                                     \
-        weft_status tried = (expression);                                                                    \
-        if (tried != WEFT_OK)                                                                                \
-            return tried;                                                                                    \
-    } while (0)
 
 #endif

@@ -1,6 +1,6 @@
 /* A weft_backend_event is the driver's own event. */
 #include "backends/cuda/device.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 weft_status event_record(weft_backend_device *device, weft_backend_queue *queue, uint32_t flags,
                          weft_backend_event **out) {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "backends/cuda/program.h"
-#include "backends/cuda/slots.h"
 #include "backends/cuda/symbol.h"
 #include "backends/cuda/writer.h"
+#include "common/slots.h"
 
 enum { BLOCK_Z_MAX = 64 };
 
@@ -18,7 +18,7 @@ static bool is_listed_before(const weft_backend_program *program, const unit *ho
 }
 
 static weft_status refuse_name(const weft_backend_program *program, const char *name) {
-    writer list;
+    text_writer list;
     TRY(writer_open(&list));
     const char *separator = "its kernels are ";
     /* A launch may be adding a variant, which has no kernel of its own. */

@@ -2,7 +2,7 @@
 #include <weft/launch.h>
 
 #include "backends/cuda/program.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 /* Only OpenCL C gets here with too many groups in y or z: the core holds the others to CUDA's limits. */
 static weft_status exchange_axes(const weft_launch_task *task, size_t grid[3], int *wide) {

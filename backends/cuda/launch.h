@@ -3,6 +3,7 @@
 #define BACKENDS_CUDA_LAUNCH_H
 
 #include "backends/cuda/device.h"
+#include "common/size.h"
 #include "kernels/cuda/params.h"
 
 #define LAUNCH_BLOCKS_MAX ((uint64_t)INT32_MAX)
@@ -30,13 +31,5 @@ weft_status launch_soonest(const weft_call *call, launch *self, const char *earl
 
 kernel_axes launch_axes(const weft_axes *axes);
 kernel_operand launch_operand(const weft_operand *operand, size_t element_bytes);
-
-static inline uint64_t divide_up(uint64_t count, uint64_t part) {
-    return (count + part - 1) / part;
-}
-
-static inline uint64_t lesser(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
 
 #endif

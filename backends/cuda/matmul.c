@@ -1,6 +1,6 @@
 /* Which kernel a product goes to. */
 #include "backends/cuda/matmul_pack.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 /* Packing pays only if it is small beside the arithmetic that it speeds up. Costs are counted in the plain
  * kernel's multiply-adds. */

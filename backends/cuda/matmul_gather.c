@@ -39,9 +39,9 @@ bool gather_can_take(const product *self) {
 /* Starting and storing a tile take as long as one more slab. */
 static double estimate_cycles(const matmul_params *p, uint64_t parts, uint64_t units) {
     const kind *own = kind_of(p);
-    uint64_t blocks = divide_up(count_tiles(p, GATHER_TILE, GATHER_TILE) * parts, units);
-    uint64_t each = divide_up(blocks, own->resident) * own->slab_latency + blocks * own->slab_cycles;
-    double cycles = (double)(divide_up(p->k, parts * GATHER_DEPTH) + 1) * (double)each;
+    uint64_t blocks = size_divide_up(count_tiles(p, GATHER_TILE, GATHER_TILE) * parts, units);
+    uint64_t each = size_divide_up(blocks, own->resident) * own->slab_latency + blocks * own->slab_cycles;
+    double cycles = (double)(size_divide_up(p->k, parts * GATHER_DEPTH) + 1) * (double)each;
     if (parts > 1)
         cycles += PARTS_CYCLES + (double)(parts * p->axes.count * p->m * p->n) / PARTIALS_PER_CYCLE;
     return cycles;
@@ -51,7 +51,7 @@ static double estimate_cycles(const matmul_params *p, uint64_t parts, uint64_t u
 static uint64_t choose_parts(const matmul_params *p, uint64_t units) {
     uint64_t best = 1, tiles = count_tiles(p, GATHER_TILE, GATHER_TILE);
     for (uint64_t share = 1; share <= kind_of(p)->resident; share++) {
-        uint64_t parts = lesser(share * units / tiles, p->k / GATHER_DEPTH / PART_SLABS_MIN);
+        uint64_t parts = size_min(share * units / tiles, p->k / GATHER_DEPTH / PART_SLABS_MIN);
         if (parts > 1 && estimate_cycles(p, parts, units) < estimate_cycles(p, best, units))
             best = parts;
     }
@@ -78,7 +78,7 @@ bool gather_beats_packing(const product *self, matmul_element packed) {
  * than they need leaves room on each for only its share. */
 static unsigned count_shared_bytes(const kind *own, uint64_t blocks, const device_limits *limits) {
     enum { MARGIN_BYTES = 1024 };
-    uint64_t share = divide_up(blocks, (uint64_t)limits->units);
+    uint64_t share = size_divide_up(blocks, (uint64_t)limits->units);
     unsigned crowding = (unsigned)((uint64_t)limits->shared_bytes / (share + 1)) + MARGIN_BYTES;
     return share < own->resident && crowding > own->shared_bytes ? crowding : own->shared_bytes;
 }

@@ -23,14 +23,14 @@ static plan plan_tiling(const product *self, const mma_tiling *tile) {
              tiles = count_tiles(p, tile->rows, tile->cols);
     uint64_t work = p->k * element_bytes(p->element) * (p->element == ELEMENT_SPLIT ? SPLIT_PRODUCTS : 1);
     double area = (double)tile->rows * tile->cols, k_work = (double)work * tile->cost;
-    plan best = {tile, 1, (double)divide_up(tiles, units) * area * (k_work + TILE_WORK)};
+    plan best = {tile, 1, (double)size_divide_up(tiles, units) * area * (k_work + TILE_WORK)};
 
     for (uint64_t blocks = units; blocks <= units * tile->blocks_per_unit; blocks += units) {
-        uint64_t parts = lesser(blocks / tiles, work / PART_WORK_MIN);
+        uint64_t parts = size_min(blocks / tiles, work / PART_WORK_MIN);
         if (parts < 2)
             continue;
         double each = area * (k_work / (double)parts + TILE_WORK + PARTIAL_WORK);
-        double time = (double)divide_up(tiles * parts, units) * each + LAUNCH_WORK;
+        double time = (double)size_divide_up(tiles * parts, units) * each + LAUNCH_WORK;
         if (time < best.time)
             best = (plan){tile, parts, time};
     }

@@ -2,7 +2,7 @@
 #ifndef BACKENDS_CUDA_MATMUL_MMA_H
 #define BACKENDS_CUDA_MATMUL_MMA_H
 
-#include "backends/cuda/product.h"
+#include "backends/cuda/matmul.h"
 #include "kernels/cuda/matmul_mma.h"
 
 typedef struct mma_tiling {

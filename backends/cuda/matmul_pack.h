@@ -1,7 +1,7 @@
 #ifndef BACKENDS_CUDA_MATMUL_PACK_H
 #define BACKENDS_CUDA_MATMUL_PACK_H
 
-#include "backends/cuda/product.h"
+#include "backends/cuda/matmul.h"
 
 enum { PACKED_TILE = 128 }; /* the usual side of the tiles that packed inputs go to */
 

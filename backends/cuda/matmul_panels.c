@@ -75,7 +75,7 @@ static matmul_params without_axis(matmul_params p, int axis) {
 /* False where fewer batches would not help much, because the large input is broadcast over them. */
 static bool halve_batches(const panels *self, const matmul_params *p, uint64_t bytes, matmul_params *halves) {
     for (int axis = 0; axis < p->axes.rank; axis++) {
-        uint64_t length = p->axes.shape[axis], half = divide_up(length, 2);
+        uint64_t length = p->axes.shape[axis], half = size_divide_up(length, 2);
         if (length == 1)
             continue;
         halves[0] = batches_of(*p, axis, 0, half);
@@ -92,7 +92,8 @@ static bool halve_batches(const panels *self, const matmul_params *p, uint64_t b
 static bool halve_matrices(const matmul_params *p, matmul_params *halves) {
     uint64_t k = p->c_element == ELEMENT_F32 && fabs(p->alpha) <= 1 ? p->k : 0,
              side = p->m > p->n ? p->m : p->n;
-    uint64_t longest = k > side ? k : side, half = divide_up(divide_up(longest, 2), GRANULE) * GRANULE;
+    uint64_t longest = k > side ? k : side,
+             half = size_divide_up(size_divide_up(longest, 2), GRANULE) * GRANULE;
     if (half >= longest)
         return false;
     int64_t at = (int64_t)half;

@@ -2,7 +2,7 @@
 #ifndef BACKENDS_CUDA_MATMUL_PLAIN_H
 #define BACKENDS_CUDA_MATMUL_PLAIN_H
 
-#include "backends/cuda/product.h"
+#include "backends/cuda/matmul.h"
 
 /* Either takes any product, and does best if m is the shorter side. A precise kernel sums f32 in f64. */
 weft_status tiled_submit(const product *self);

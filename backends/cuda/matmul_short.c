@@ -21,42 +21,42 @@ bool short_can_take(const product *self) {
     const matmul_params *p = &self->params;
     const kernel_operand *operands[] = {&p->a, &p->b, &p->c};
     bool can = self->call->device->tier >= TIER_SM_80 && p->element != ELEMENT_F64 && p->k <= DEPTH_MAX &&
-               p->k * lesser(shorter_side(p), SIDE_MAX) <= AREA_MAX && !p->state;
+               p->k * size_min(shorter_side(p), SIDE_MAX) <= AREA_MAX && !p->state;
     for (int i = 0; i < 3; i++)
         can &= is_near(operands[i]->row_stride) && is_near(operands[i]->col_stride);
     return can;
 }
 
 static short_divisor divisor_of(uint64_t value) {
-    return (short_divisor){(uint32_t)value, (uint32_t)divide_up(UINT64_C(1) << 31, value)};
+    return (short_divisor){(uint32_t)value, (uint32_t)size_divide_up(UINT64_C(1) << 31, value)};
 }
 
 static uint32_t count_patches(uint64_t length) {
-    return (uint32_t)divide_up(length, SHORT_PATCH);
+    return (uint32_t)size_divide_up(length, SHORT_PATCH);
 }
 
 /* The side of the fewest equal tiles of at most `most` patches. */
 static uint32_t share_of(uint64_t length, uint64_t most) {
-    uint64_t patches = divide_up(length, SHORT_PATCH);
-    return (uint32_t)lesser(divide_up(patches, divide_up(patches, most)) * SHORT_PATCH, length);
+    uint64_t patches = size_divide_up(length, SHORT_PATCH);
+    return (uint32_t)size_min(size_divide_up(patches, size_divide_up(patches, most)) * SHORT_PATCH, length);
 }
 
 /* As large as shared memory allows, with a thread for each patch and for each element of a line. */
 static void choose_tile(short_params *q) {
     const matmul_params *p = &q->product;
-    bool tall = p->n <= lesser(p->m, SIDE_MAX);
+    bool tall = p->n <= size_min(p->m, SIDE_MAX);
     uint32_t shorter = share_of(tall ? p->n : p->m, SIDE_MAX / SHORT_PATCH), across = count_patches(shorter);
     /* The gaps add at most a pack to each patch's strip of an input, or else one float for each k. */
     uint32_t depth = count_patches(p->k) * SHORT_PATCH,
              strips = (FLOATS_MAX - 2 * depth) / (SHORT_PATCH * (depth + 1));
-    uint64_t most = lesser(lesser(BLOCK_THREADS / across, BLOCK_THREADS / SHORT_PATCH), strips - across);
+    uint64_t most = size_min(size_min(BLOCK_THREADS / across, BLOCK_THREADS / SHORT_PATCH), strips - across);
     uint32_t longer = share_of(tall ? p->m : p->n, most);
     q->rows = tall ? longer : shorter;
     q->cols = tall ? shorter : longer;
     q->down = divisor_of(count_patches(q->rows));
     q->across = divisor_of(count_patches(q->cols));
-    q->tiles_down = divide_up(p->m, q->rows);
-    q->tiles_across = divide_up(p->n, q->cols);
+    q->tiles_down = size_divide_up(p->m, q->rows);
+    q->tiles_across = size_divide_up(p->n, q->cols);
 }
 
 /* The lines are the rows of `o`, which is rows x cols, and a block has `lines` of them, of that length. */
@@ -66,7 +66,7 @@ static short_operand lay_out(const matmul_params *p, kernel_operand o, uint64_t 
         cols % SHORT_PATCH == 0 && has_aligned_lines(p, &o, o.col_stride, o.row_stride, rows, SHORT_PATCH);
     uint32_t run = in_fours ? SHORT_PATCH : 1, runs = length / run,
              pitch = count_patches(length) * SHORT_PATCH;
-    uint64_t at_once = divide_up(lines, divide_up(lines, BLOCK_THREADS / runs));
+    uint64_t at_once = size_divide_up(lines, size_divide_up(lines, BLOCK_THREADS / runs));
     return (short_operand){.in_fours = in_fours,
                            .runs = divisor_of(runs),
                            .lines = divisor_of(at_once),
@@ -105,13 +105,13 @@ weft_status short_submit(const product *self, bool precise) {
     if (q.tiles_down * q.tiles_across == 1 && p->axes.rank == 1 && is_near(p->a.strides[0]) &&
         is_near(p->b.strides[0]) && is_near(p->c.strides[0]))
         q.matrices =
-            (uint32_t)lesser(lesser(BLOCK_THREADS / (q.down.value * q.across.value), FLOATS_MAX / floats),
-                             divide_up(p->axes.count, (uint64_t)device->limits.units * BLOCKS_WANTED));
+            (uint32_t)size_min(size_min(BLOCK_THREADS / (q.down.value * q.across.value), FLOATS_MAX / floats),
+                               size_divide_up(p->axes.count, (uint64_t)device->limits.units * BLOCKS_WANTED));
 
     bool early = device->tier == TIER_SM_90A;
     launch grid = {.kernel = {early ? embedded_matmul_short_sm_90a_ptx : embedded_matmul_short_sm_80_ptx,
                               "matmul", precise ? "short_precise" : "short", 0},
-                   .blocks = divide_up(count_tiles(p, q.rows, q.cols), q.matrices),
+                   .blocks = size_divide_up(count_tiles(p, q.rows, q.cols), q.matrices),
                    .threads = BLOCK_THREADS,
                    .shared_bytes = q.matrices * floats * (unsigned)sizeof(float)};
     return launch_in_grids(self->call, grid, &q.product, early);

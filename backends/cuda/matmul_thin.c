@@ -70,7 +70,7 @@ weft_status thin_submit(const product *self, bool precise) {
     patch own = choose_patch(p, PACK_BYTES / size, precise);
     uint64_t run = own.access == THIN_PACKS_OF_K || own.access == THIN_PACKS_OF_BOTH ? PACK_BYTES / size : 1,
              steps = p->k / run;
-    uint64_t across = divide_up(p->n, own.cols), patches = count_tiles(p, own.rows, own.cols);
+    uint64_t across = size_divide_up(p->n, own.cols), patches = count_tiles(p, own.rows, own.cols);
     /* Lanes follow b's shorter stride for a line's length. Beyond that, slices only fill the GPU. */
     bool adjoin = across == 1 || llabs(p->b.row_stride) < llabs(p->b.col_stride);
     bool streams = !adjoin && p->k * p->n * size >= STREAMED_BYTES;
@@ -79,7 +79,7 @@ weft_status thin_submit(const product *self, bool precise) {
         wanted = units * BLOCK_THREADS;
     bool has_line_each = 8 * p->n * size >= 7 * units * LINE_BYTES; /* for nearly every multiprocessor */
     uint64_t across_bytes = streams || has_line_each ? LINE_BYTES : ACROSS_BYTES;
-    uint64_t side_by_side = adjoin ? 1 : lesser(across, across_bytes / (own.cols * size));
+    uint64_t side_by_side = adjoin ? 1 : size_min(across, across_bytes / (own.cols * size));
     unsigned bits = 0;
     while (adjoin && (run * size << bits) < LINE_BYTES && (own.steps + SLICE_STEPS_MIN) << bits <= steps)
         bits++;
@@ -91,14 +91,14 @@ weft_status thin_submit(const product *self, bool precise) {
            side_by_side << (bits + 1) <= BLOCK_THREADS && steps_min << bits < steps)
         bits++;
 
-    uint64_t rounds = divide_up(steps, own.steps << bits), threads = patches << bits;
+    uint64_t rounds = size_divide_up(steps, own.steps << bits), threads = patches << bits;
     bool cuts = rounds >= LONG_ROUNDS || threads < units * BLOCK_THREADS / 2;
     /* NOLINTNEXTLINE(clang-analyzer-core.*): no product is empty */
-    uint64_t parts = cuts ? lesser(wanted / threads, rounds / PART_ROUNDS_MIN) : 1;
+    uint64_t parts = cuts ? size_min(wanted / threads, rounds / PART_ROUNDS_MIN) : 1;
     thin_params q = {parts_begin(self, parts, run * own.steps << bits), bits, adjoin};
     launch grid = {.kernel = {precise ? embedded_matmul_thin_precise_sm_80_ptx : modules[p->element],
                               "matmul_thin", own.variant, 0},
-                   .blocks = divide_up(threads * q.product.parts, BLOCK_THREADS),
+                   .blocks = size_divide_up(threads * q.product.parts, BLOCK_THREADS),
                    .threads = BLOCK_THREADS};
     TRY(launch_in_grids(self->call, grid, &q.product, false));
     return parts_end(self, &q.product);

@@ -55,8 +55,8 @@ static unsigned count_threads(const tiling *tile) {
 
 /* The time that the busiest multiprocessor takes. */
 static double estimate_cycles(const tiling *tile, uint64_t parts, const matmul_params *p, uint64_t units) {
-    uint64_t blocks = divide_up(count_tiles(p, tile->rows, tile->cols) * parts, units);
-    uint64_t k = divide_up(p->k, parts * tile->depth) * tile->depth + tile->overhead;
+    uint64_t blocks = size_divide_up(count_tiles(p, tile->rows, tile->cols) * parts, units);
+    uint64_t k = size_divide_up(p->k, parts * tile->depth) * tile->depth + tile->overhead;
     double cycles =
         (double)blocks * (double)k * tile->rows * tile->cols / MULTIPLY_ADDS_PER_CYCLE * tile->cost / 100;
     if (blocks < tile->blocks_per_unit)
@@ -82,8 +82,8 @@ static plan choose_plan(const matmul_params *p, const weft_backend_device *devic
             p->element == ELEMENT_F32 && tile->chain == 0 && p->k > (uint64_t)tile->slices * SHORT_SUM;
         for (uint64_t share = must_fill ? tile->blocks_per_unit : 0; share <= tile->blocks_per_unit;
              share++) {
-            uint64_t parts =
-                lesser(share * units / count_tiles(p, tile->rows, tile->cols), divide_up(p->k, SHORT_SUM));
+            uint64_t parts = size_min(share * units / count_tiles(p, tile->rows, tile->cols),
+                                      size_divide_up(p->k, SHORT_SUM));
             parts = parts > 0 ? parts : 1;
             double cycles = estimate_cycles(tile, parts, p, units);
             if (cycles < best.cycles)

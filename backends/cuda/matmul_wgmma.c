@@ -66,7 +66,7 @@ static weft_status map_input(const product *self, wgmma_params *w, bool is_a, co
     }
     if (edge > 0) {
         /* Shorter rows still land a whole swizzle apart. */
-        t.box[along_k] = along_k ? edge : (uint32_t)divide_up(edge, pack) * pack;
+        t.box[along_k] = along_k ? edge : (uint32_t)size_divide_up(edge, pack) * pack;
         input->edge_bytes = t.box[along_k] * SLAB_BYTES;
         TRY(encode_map(self, &p->axes, t, type, &maps[BOX_EDGE]));
     }
@@ -125,8 +125,8 @@ static launch shape_launch(const product *self, wgmma_params *w, const wgmma_pla
     const device_limits *limits = &self->call->device->limits;
     const matmul_params *p = &w->product;
     const tiling *tile = plan->tile;
-    w->down = (uint32_t)divide_up(p->m, tile->rows << w->b.shared);
-    w->across = (uint32_t)divide_up(p->n, tile->cols << w->a.shared);
+    w->down = (uint32_t)size_divide_up(p->m, tile->rows << w->b.shared);
+    w->across = (uint32_t)size_divide_up(p->n, tile->cols << w->a.shared);
     w->items = (uint32_t)(p->axes.count * p->parts * w->down * w->across);
 
     /* Two small blocks hide each other's output; with a tile or less for each, a longer ring does more. */
@@ -137,9 +137,9 @@ static launch shape_launch(const product *self, wgmma_params *w, const wgmma_pla
     unsigned fixed = BARRIER_BYTES + tile->rows / WARP_ROWS * slot_rows * PIECE_BYTES;
     unsigned share = ((unsigned)limits->shared_bytes + RESERVED_BYTES) / per_unit - RESERVED_BYTES;
     unsigned stage = stage_bytes(p, tile, self->whole != WHOLE_NEITHER);
-    w->stages = (uint32_t)lesser((share - fixed) / stage, STAGES_MAX);
+    w->stages = (uint32_t)size_min((share - fixed) / stage, STAGES_MAX);
     return (launch){.kernel = kernel_of(self, plan),
-                    .blocks = lesser(w->items, (uint64_t)places * per_unit) * together,
+                    .blocks = size_min(w->items, (uint64_t)places * per_unit) * together,
                     .threads = (tile->rows / WARPGROUP_ROWS + 1) * WARPGROUP,
                     .shared_bytes = fixed + w->stages * stage};
 }

@@ -71,15 +71,15 @@ static double loading_cycles(const matmul_params *p, bool is_a, unsigned width) 
     uint64_t pitch = (uint64_t)(along_k == is_a ? input->row_stride : input->col_stride);
     uint64_t starts = input->address | (pitch | (along_k || lines <= width ? 0 : width)) * size | LINE_BYTES;
     double share_astride = 1 - (double)(starts & -starts) / LINE_BYTES;
-    return (double)lesser(lines, width) * ROW_CYCLES * (1 + STRADDLING * share_astride);
+    return (double)size_min(lines, width) * ROW_CYCLES * (1 + STRADDLING * share_astride);
 }
 
 static costs direct_costs(const matmul_params *p, const wgmma_plan *plan) {
     const tiling *tile = plan->tile;
     double loading = loading_cycles(p, true, tile->rows) * (plan->shares == SHARE_A ? SHARED_ROW : 1) +
                      loading_cycles(p, false, tile->cols) * (plan->shares == SHARE_B ? SHARED_ROW : 1);
-    double boxes = greater((double)divide_up(lesser(p->m, tile->rows), BOX_ROWS),
-                           (double)divide_up(lesser(p->n, tile->cols), BOX_ROWS));
+    double boxes = greater((double)size_divide_up(size_min(p->m, tile->rows), BOX_ROWS),
+                           (double)size_divide_up(size_min(p->n, tile->cols), BOX_ROWS));
     double multiplying = multiplying_cycles(tile, SLAB_BYTES / 2) + HANDOVER_CYCLES;
     loading = greater(loading, SLAB_CYCLES + boxes * BOX_CYCLES);
     return (costs){.slab = greater(loading + UNHIDDEN * multiplying, multiplying + UNHIDDEN * loading),
@@ -94,14 +94,14 @@ static costs direct_costs(const matmul_params *p, const wgmma_plan *plan) {
 static void consider(const matmul_params *p, wgmma_plan plan, uint32_t units, wgmma_plan *best) {
     uint32_t down = 1 + (plan.shares == SHARE_B), across = 1 + (plan.shares == SHARE_A);
     uint64_t tiles = count_tiles(p, (uint64_t)plan.tile->rows * down, (uint64_t)plan.tile->cols * across);
-    uint64_t places = units / (down * across), slabs = divide_up(p->k, slab_depth(p));
+    uint64_t places = units / (down * across), slabs = size_divide_up(p->k, slab_depth(p));
     costs each = p->element == ELEMENT_SPLIT ? split_costs(p, plan.tile) : direct_costs(p, &plan);
     for (uint64_t waves = 0; waves <= 3; waves++) {
-        plan.parts = waves == 0 ? 1 : lesser(waves * places / tiles, p->k / slab_depth(p) / PART_SLABS_MIN);
+        plan.parts = waves == 0 ? 1 : size_min(waves * places / tiles, p->k / slab_depth(p) / PART_SLABS_MIN);
         if (waves > 0 && plan.parts <= 1)
             continue;
-        plan.cycles = (double)divide_up(tiles * plan.parts, places) *
-                          ((double)divide_up(slabs, plan.parts) * each.slab + each.tile) +
+        plan.cycles = (double)size_divide_up(tiles * plan.parts, places) *
+                          ((double)size_divide_up(slabs, plan.parts) * each.slab + each.tile) +
                       each.once + (plan.parts > 1 ? each.parts + (double)plan.parts * each.for_each_part : 0);
         if (plan.cycles < best->cycles)
             *best = plan;

@@ -2,7 +2,7 @@
 #ifndef BACKENDS_CUDA_MATMUL_WGMMA_PLAN_H
 #define BACKENDS_CUDA_MATMUL_WGMMA_PLAN_H
 
-#include "backends/cuda/product.h"
+#include "backends/cuda/matmul.h"
 #include "kernels/cuda/matmul_wgmma.h"
 
 typedef struct tiling {
@@ -35,7 +35,7 @@ static inline unsigned tail_of(const tiling *tile) {
 static inline unsigned stage_bytes(const matmul_params *p, const tiling *tile, bool whole_a) {
     unsigned line = p->element == ELEMENT_SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES;
     return tile->rows * (whole_a ? SLAB_BYTES : line) +
-           (unsigned)divide_up(tile->cols, BOX_ROWS) * BOX_ROWS * line;
+           (unsigned)size_divide_up(tile->cols, BOX_ROWS) * BOX_ROWS * line;
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* The driver's own handles: giving Weft's out, and checking those that come in. */
 #include "backends/cuda/device.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 uintptr_t device_native(weft_backend_device *device) {
     return (uintptr_t)device->context.handle;

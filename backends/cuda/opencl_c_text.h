@@ -6,7 +6,7 @@
 #include <weft/backend.h>
 
 #include "backends/cuda/driver.h"
-#include "common/text_stream.h"
+#include "common/text.h"
 
 typedef struct text_lines {
     char **line; /* each without its \n */

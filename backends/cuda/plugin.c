@@ -1,5 +1,5 @@
 #include "backends/cuda/driver.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 const weft_host *host;
 

@@ -6,9 +6,9 @@
 #include "backends/cuda/cuda_c.h"
 #include "backends/cuda/nvrtc.h"
 #include "backends/cuda/opencl_c.h"
-#include "backends/cuda/slots.h"
 #include "backends/cuda/symbol.h"
 #include "backends/cuda/writer.h"
+#include "common/slots.h"
 
 static int architecture_of(const device_limits *limits) {
     return limits->major * 10 + limits->minor;

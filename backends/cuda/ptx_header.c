@@ -174,7 +174,7 @@ static ptx_token whole(const char *text) {
 }
 
 weft_status ptx_header_write(const ptx *self, const char *text, char **out) {
-    writer stream;
+    text_writer stream;
     TRY(writer_open(&stream));
     ptx_header_begin(WEFT_CUDA_C, stream.file);
     for (const ptx_entry *entry = self->entries; entry; entry = entry->next) {

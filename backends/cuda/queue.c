@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "backends/cuda/device.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 #include "kernels/cuda/params.h"
 
 static weft_status prepare(weft_backend_device *device, weft_backend_queue *queue) {

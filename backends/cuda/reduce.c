@@ -1,5 +1,5 @@
 #include "backends/cuda/runs.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 /* With no stores to wait for, a warp needs several steps to pay for its start. */
 enum { RUN_STEPS = 4 };
@@ -7,11 +7,12 @@ enum { RUN_STEPS = 4 };
 static weft_status reduce_line(const weft_call *call, const rows_job *job) {
     const rows_params *rows = &job->params;
     line_params p = {rows->in.address, rows->out.address, rows->length, rows->flip, call->queue->state};
-    uint64_t tiles = divide_up(p.in % CACHE_LINE_BYTES + p.length * job->element_bytes,
-                               (uint64_t)REDUCE_THREADS * ROW_PACKS * PACK_BYTES);
-    uint64_t room = lesser((uint64_t)call->device->limits.units * REDUCE_BLOCKS_PER_UNIT, REDUCE_BLOCKS_MAX);
+    uint64_t tiles = size_divide_up(p.in % CACHE_LINE_BYTES + p.length * job->element_bytes,
+                                    (uint64_t)REDUCE_THREADS * ROW_PACKS * PACK_BYTES);
+    uint64_t room =
+        size_min((uint64_t)call->device->limits.units * REDUCE_BLOCKS_PER_UNIT, REDUCE_BLOCKS_MAX);
     launch grid = {{embedded_reduce_line_sm_50_ptx, "reduce_line", job->variant, 0},
-                   lesser(tiles, room),
+                   size_min(tiles, room),
                    REDUCE_THREADS,
                    0};
     return launch_soonest(call, &grid, embedded_reduce_line_sm_90a_ptx, &p);

@@ -52,16 +52,17 @@ void rows_spread(rows_job *job, int units) {
     uint64_t lanes = p->axes.count * p->width, step = p->width * pack * ROW_PACKS;
     p->segment_length = p->length;
     if (lanes < (uint64_t)units * LANES_ENOUGH) {
-        uint64_t steps = divide_up(divide_up(p->length, step), (uint64_t)units * LANES_WANTED / lanes);
+        uint64_t steps =
+            size_divide_up(size_divide_up(p->length, step), (uint64_t)units * LANES_WANTED / lanes);
         uint64_t least = p->width == 1 ? LANE_STEPS_MIN * 4 : LANE_STEPS_MIN;
-        p->segment_length = lesser(p->length, step * (steps > least ? steps : least));
+        p->segment_length = size_min(p->length, step * (steps > least ? steps : least));
     }
-    p->segments = divide_up(p->length, p->segment_length);
+    p->segments = size_divide_up(p->length, p->segment_length);
 }
 
 weft_status rows_launch(const weft_call *call, const char *ptx, const char *stem, rows_job *job) {
     const rows_params *p = &job->params;
-    uint64_t blocks = divide_up(p->axes.count * p->segments, BLOCK_THREADS / p->width);
+    uint64_t blocks = size_divide_up(p->axes.count * p->segments, BLOCK_THREADS / p->width);
     launch grid = {{ptx, stem, job->variant, 0}, blocks, BLOCK_THREADS, 0};
     return launch_submit(call, &grid, &job->params);
 }

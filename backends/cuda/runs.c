@@ -25,7 +25,7 @@ weft_status runs_launch(const weft_call *call, const char *stem, const rows_job 
                         .exclusive = p->exclusive};
     const char *ptx = call->device->tier >= TIER_SM_80 ? embedded_runs_sm_80_ptx : embedded_runs_sm_50_ptx;
     launch grid = {{ptx, stem, job->variant, 0},
-                   divide_up(runs.rows, (uint64_t)runs.run * (BLOCK_THREADS / WARP)),
+                   size_divide_up(runs.rows, (uint64_t)runs.run * (BLOCK_THREADS / WARP)),
                    BLOCK_THREADS,
                    0};
     return launch_submit(call, &grid, &runs);

@@ -1,5 +1,5 @@
 #include "backends/cuda/runs.h"
-#include "backends/cuda/slots.h"
+#include "common/slots.h"
 
 enum {
     /* A resident grid is fastest, given enough to pay for its launch and to fill its tiles. */
@@ -15,7 +15,7 @@ static uint64_t warps_for_a_row(const rows_job *job) {
     for (int axis = 0; axis < p->axes.rank; axis++)
         if (p->axes.shape[axis] > 1 && p->out.strides[axis] * job->element_bytes % CACHE_LINE_BYTES != 0)
             lead = CACHE_LINE_BYTES - job->element_bytes;
-    return divide_up(lead + p->length * job->element_bytes, WARP_STEP_BYTES);
+    return size_divide_up(lead + p->length * job->element_bytes, WARP_STEP_BYTES);
 }
 
 /* One launch for the rows along the innermost axis. They all need the same room, so if the GPU cannot hold
@@ -25,8 +25,9 @@ static weft_status scan_ring(const weft_call *call, const weft_scan_task *task, 
     const device_limits *limits = &call->device->limits;
     int inner = task->axes.rank - 1, room = limits->shared_bytes - SCAN_STATIC_BYTES;
     /* Larger tiles are faster, so a block takes nearly as many warps as its shared memory has stages for. */
-    uint64_t row_tiles = divide_up(warps, lesser(room / (SCAN_STAGES * WARP_STEP_BYTES), SCAN_WARPS_MAX));
-    unsigned tile_warps = (unsigned)divide_up(warps, row_tiles);
+    uint64_t row_tiles =
+        size_divide_up(warps, size_min(room / (SCAN_STAGES * WARP_STEP_BYTES), SCAN_WARPS_MAX));
+    unsigned tile_warps = (unsigned)size_divide_up(warps, row_tiles);
     ring_params p = {.length = task->length,
                      .flip = job->params.flip,
                      .state = call->queue->state,
@@ -37,10 +38,10 @@ static weft_status scan_ring(const weft_call *call, const weft_scan_task *task, 
                      .exclusive = job->params.exclusive};
     uint64_t tiles = (uint64_t)p.rows * p.tiles;
     launch grid = {.kernel = {embedded_scan_ring_sm_80_ptx, "scan_ring", job->variant, room},
-                   .blocks = lesser(lesser(tiles, limits->units), SCAN_BLOCKS_MAX),
+                   .blocks = size_min(size_min(tiles, limits->units), SCAN_BLOCKS_MAX),
                    .threads = (tile_warps + 1) * WARP};
-    p.rounds = (uint32_t)divide_up(tiles, grid.blocks);
-    grid.shared_bytes = (unsigned)lesser(p.rounds, SCAN_STAGES) * tile_warps * WARP_STEP_BYTES;
+    p.rounds = (uint32_t)size_divide_up(tiles, grid.blocks);
+    grid.shared_bytes = (unsigned)size_min(p.rounds, SCAN_STAGES) * tile_warps * WARP_STEP_BYTES;
 
     for (size_t row = 0; row < task->axes.count; row += p.rows) {
         p.in = task->in.memory + weft_operand_at(&task->in, &task->axes, row) * job->element_bytes;
@@ -61,15 +62,15 @@ static weft_status scan_tiles(const weft_call *call, const rows_job *job, uint64
                       .flip = rows->flip,
                       .state = call->queue->state,
                       .length = (uint32_t)rows->length,
-                      .tiles = (uint32_t)divide_up(warps, SCAN_WARPS_MAX),
+                      .tiles = (uint32_t)size_divide_up(warps, SCAN_WARPS_MAX),
                       .exclusive = rows->exclusive};
-    unsigned tile_warps = (unsigned)divide_up(warps, p.tiles);
+    unsigned tile_warps = (unsigned)size_divide_up(warps, p.tiles);
     launch grid = {.kernel = {embedded_scan_tiles_sm_80_ptx, "scan_tiles", job->variant, 0},
                    .threads = tile_warps * WARP,
                    .shared_bytes = tile_warps * WARP_STEP_BYTES};
     uint64_t rows_at_once = p.tiles > 1 ? MAILBOXES / p.tiles : LAUNCH_BLOCKS_MAX;
     for (; p.first_row < p.axes.count; p.first_row += rows_at_once) {
-        grid.blocks = lesser(p.axes.count - p.first_row, rows_at_once) * p.tiles;
+        grid.blocks = size_min(p.axes.count - p.first_row, rows_at_once) * p.tiles;
         TRY(queue_take_tags(call, 1, &p.tag));
         TRY(launch_soonest(call, &grid, embedded_scan_tiles_sm_90a_ptx, &p));
     }

@@ -29,7 +29,8 @@ static weft_status demangle(const char *symbol, char **out) {
     return status == DEMANGLER_OUT_OF_MEMORY ? no_memory("a kernel's name") : WEFT_OK;
 }
 
-weft_status symbol_sign(ptx *self, ptx_entry *entry) {
+/* Gives an entry its signature alone, where that can be had. */
+static weft_status symbol_sign(ptx *self, ptx_entry *entry) {
     char *text = NULL;
     if (!entry->signature)
         TRY(demangle(entry->symbol, &text));
@@ -140,7 +141,7 @@ bool symbol_same_name(const char *name, const char *other) {
 static weft_status refuse_overloads(ptx *self, const char *name) {
     for (ptx_entry *entry = self->entries; entry; entry = entry->next)
         TRY(symbol_sign(self, entry));
-    writer list;
+    text_writer list;
     TRY(writer_open(&list));
     for (const ptx_entry *entry = self->entries; entry; entry = entry->next)
         if (symbol_same_name(name, entry->name))

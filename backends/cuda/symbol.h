@@ -8,9 +8,6 @@
  * libstdc++ they stay as they are. */
 weft_status symbol_describe(ptx *self);
 
-/* Gives an entry its signature alone, where that can be had. */
-weft_status symbol_sign(ptx *self, ptx_entry *entry);
-
 /* The one entry of that symbol, name or signature. *out is NULL if there is none; overloads are a failure. */
 weft_status symbol_find(ptx *self, const char *name, ptx_entry **out);
 

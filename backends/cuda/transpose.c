@@ -60,16 +60,16 @@ static unsigned shape_tile(transpose_params *p, size_t size, unsigned per_word) 
     uint64_t area = words / per_word; /* words down times words across */
     uint64_t down = power_to_cover(p->rows / per_word), across = power_to_cover(p->cols / per_word);
     uint64_t usual_down = size * per_word == 1 ? 2 * USUAL_DOWN : USUAL_DOWN;
-    across = lesser(across, area / (down <= WHOLE_DOWN_MAX ? down : usual_down));
-    down = lesser(down, area / across);
+    across = size_min(across, area / (down <= WHOLE_DOWN_MAX ? down : usual_down));
+    down = size_min(down, area / across);
     while (per_word * down * across < (uint64_t)WARP * items)
         down *= 2;
     p->down_shift = (uint32_t)__builtin_ctzll(down);
     p->across_shift = (uint32_t)__builtin_ctzll(across);
 
     /* A warp writes one row or more at once, and its reads of them must fall in different banks. */
-    uint64_t cols = per_word * across, in_a_bank = divide_up(WORD_BYTES, size * per_word);
-    uint64_t padding = down <= in_a_bank ? 0 : divide_up(WARP, cols) * in_a_bank;
+    uint64_t cols = per_word * across, in_a_bank = size_divide_up(WORD_BYTES, size * per_word);
+    uint64_t padding = down <= in_a_bank ? 0 : size_divide_up(WARP, cols) * in_a_bank;
     p->pitch = (uint32_t)(down + padding);
     return (unsigned)(cols * down / items);
 }
@@ -82,8 +82,8 @@ static bool suits_byte_tiles(const transpose_params *p) {
 
 static weft_status submit_byte_tiles(const weft_call *call, transpose_params *p, uint64_t matrices) {
     launch grid = {.kernel = {embedded_transpose_bytes_sm_50_ptx, "transpose", "bytes", 0},
-                   .blocks = matrices * divide_up(p->rows, TRANSPOSE_BYTES_ROWS) *
-                             divide_up(p->cols + WORD_BYTES - 1, TRANSPOSE_BYTES_COLS),
+                   .blocks = matrices * size_divide_up(p->rows, TRANSPOSE_BYTES_ROWS) *
+                             size_divide_up(p->cols + WORD_BYTES - 1, TRANSPOSE_BYTES_COLS),
                    .threads = TRANSPOSE_THREADS_MAX};
     return launch_submit(call, &grid, p);
 }
@@ -103,8 +103,8 @@ weft_status transpose_submit(const weft_call *call, const copy_params *copy, siz
     if (element_bytes * per_word == 1 && suits_byte_tiles(&p))
         return submit_byte_tiles(call, &p, matrices);
     unsigned threads = shape_tile(&p, element_bytes, per_word);
-    uint64_t tiles = divide_up(p.rows, (uint64_t)per_word << p.down_shift) *
-                     divide_up(p.cols, (uint64_t)per_word << p.across_shift);
+    uint64_t tiles = size_divide_up(p.rows, (uint64_t)per_word << p.down_shift) *
+                     size_divide_up(p.cols, (uint64_t)per_word << p.across_shift);
     launch grid = {.kernel = {embedded_transpose_sm_50_ptx, "transpose",
                               (per_word > 1 ? in_words : alone)[element_bytes], 0},
                    .blocks = matrices * tiles,

@@ -130,7 +130,7 @@ static void write_version(const ptx *code, const char **done, FILE *out) {
 }
 
 static weft_status write_bound(const ptx *code, const binding *bindings, char **out) {
-    writer stream;
+    text_writer stream;
     TRY(writer_open(&stream));
     const char *done = code->text;
     write_version(code, &done, stream.file);

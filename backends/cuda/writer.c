@@ -3,19 +3,15 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "backends/cuda/driver.h"
-#include "common/text_stream.h"
+#include "common/host.h"
 
-weft_status writer_open(writer *self) {
-    *self = (writer){0};
-    self->file = text_stream_open(&self->text, &self->bytes);
-    return self->file ? WEFT_OK : no_memory("a text");
+weft_status writer_open(text_writer *self) {
+    return text_writer_open(self) ? WEFT_OK : no_memory("a text");
 }
 
-weft_status writer_close(writer *self, char **out) {
-    bool is_whole = text_stream_finish(self->file, &self->text);
-    *out = self->text;
-    return is_whole ? WEFT_OK : no_memory("a text");
+weft_status writer_close(text_writer *self, char **out) {
+    *out = text_writer_close(self);
+    return *out ? WEFT_OK : no_memory("a text");
 }
 
 weft_status writer_format(char **out, const char *format, ...) {

@@ -1,6 +1,6 @@
 #include "backends/opencl/embedded.h"
 #include "backends/opencl/launch.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 static const module_source gpu_source = {"add", {embedded_tile_cl, embedded_add_cl}, {"add_tiles"}};
 static const module_source cpu_source = {

@@ -30,7 +30,7 @@ static weft_status entry_load(weft_backend_device *device, const build_request *
         if (start < bytes)
             *out = binary_load(device, request->options, (unsigned char *)entry + start, bytes - start);
         else if (device->keeps_binaries)
-            status = compile_run(device, request, NULL, out);
+            status = build_run(device, request, NULL, out);
     }
     if (!*out)
         signatures_release(signatures);
@@ -77,7 +77,7 @@ static weft_status entry_make(weft_backend_device *device, const build_request *
                               const char *const *identity, cl_program *out, signature_list *signatures) {
     cl_program program = NULL;
     weft_status status = request->describes ? describe_run(device, request, &program, signatures)
-                                            : compile_run(device, request, NULL, &program);
+                                            : build_run(device, request, NULL, &program);
     if (!status)
         status = probe_run(device, request, signatures);
     if (status) {

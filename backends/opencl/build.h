@@ -21,8 +21,8 @@ weft_status build_get(weft_backend_device *device, const build_request *request,
 
 /* The driver's compiler, with no cache. `ending` is one more text, or NULL. WEFT_UNSUPPORTED means that
  * the driver could not assemble its own description of the parameters. */
-weft_status compile_run(weft_backend_device *device, const build_request *request, const char *ending,
-                        cl_program *out);
+weft_status build_run(weft_backend_device *device, const build_request *request, const char *ending,
+                      cl_program *out);
 
 /* Compiles the user's source, and learns its signatures. The caller releases both even after a failure. */
 weft_status describe_run(weft_backend_device *device, const build_request *request, cl_program *out,

@@ -1,6 +1,6 @@
 #include "backends/opencl/embedded.h"
 #include "backends/opencl/launch.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 static const module_source gpu_source = {
     "convert", {embedded_tile_cl, embedded_conversion_cl, embedded_copy_cl}, {"copy_tiles"}};

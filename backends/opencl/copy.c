@@ -1,7 +1,7 @@
 #include "backends/opencl/command.h"
 #include "backends/opencl/embedded.h"
 #include "backends/opencl/launch.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 static const module_source gpu_source = {"copy", {embedded_tile_cl, embedded_copy_cl}, {"copy_tiles"}};
 static const module_source cpu_source = {

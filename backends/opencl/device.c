@@ -2,7 +2,7 @@
 #include "backends/opencl/discover.h"
 #include "backends/opencl/module.h"
 #include "backends/opencl/property.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,10 +18,10 @@ static weft_status device_start(weft_backend_device *device, cl_context context,
     inquiry about = {found->platform, id, CL_SUCCESS};
     device->identity = identity_describe(&about);
     if (!device->identity)
-        return memory_lack("a device");
+        return no_memory("a device");
     device->keeps_binaries = platform_keeps_binaries(&about);
     device->limits.compute_units = size_max(property_uint(&about, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
-    weft_status status = driver_check("a query of a device", about.code);
+    weft_status status = driver_status("a query of a device", about.code);
     if (!status)
         status = DRIVER_CALL(RetainDevice, id);
     if (status)
@@ -38,7 +38,7 @@ static weft_status device_start(weft_backend_device *device, cl_context context,
                           "opencl: cl_context %p has no queue for cl_device_id %p; create the context with "
                           "that very device",
                           (void *)context, (void *)id);
-    return driver_check("clCreateCommandQueue", code);
+    return driver_status("clCreateCommandQueue", code);
 }
 
 weft_status device_create(uint32_t ordinal, cl_context context, cl_device_id id, weft_backend_device **out) {
@@ -51,7 +51,7 @@ weft_status device_create(uint32_t ordinal, cl_context context, cl_device_id id,
             ordinal, found->limits.loop_turns);
     weft_backend_device *device = malloc(sizeof *device);
     if (!device)
-        return memory_lack("a device");
+        return no_memory("a device");
     *device = (weft_backend_device){
         .ordinal = ordinal,
         .is_cpu = found->is_cpu,
@@ -76,7 +76,7 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
     cl_int code = CL_SUCCESS;
     cl_context context = cl.CreateContext(properties, 1, &found->id, NULL, NULL, &code);
     if (code != CL_SUCCESS)
-        return driver_check("clCreateContext", code);
+        return driver_status("clCreateContext", code);
     weft_status status = device_create(ordinal, context, found->id, out);
     if (!status)
         usual_contexts[ordinal] = context;
@@ -87,7 +87,7 @@ weft_status device_open(uint32_t ordinal, weft_backend_device **out) {
 void device_close(weft_backend_device *device) {
     atomic_compare_exchange_strong(&usual_contexts[device->ordinal], &(cl_context){device->context}, NULL);
     watch_release(&device->commands);
-    modules_release(device);
+    module_cache_destroy(device);
     if (device->service_queue)
         cl.ReleaseCommandQueue(device->service_queue);
     if (device->context)
@@ -100,7 +100,7 @@ void device_close(weft_backend_device *device) {
 }
 
 /* Drivers give the one code for both. A marker needs no memory, so only a dead context fails it. */
-bool device_has_faulted(weft_backend_device *device, cl_int code) {
+static bool device_has_faulted(weft_backend_device *device, cl_int code) {
     if (code != CL_OUT_OF_RESOURCES)
         return false;
     cl_event marker = NULL;
@@ -114,7 +114,7 @@ bool device_has_faulted(weft_backend_device *device, cl_int code) {
 
 weft_status device_check(weft_backend_device *device, const char *call, cl_int code) {
     if (!device_has_faulted(device, code))
-        return driver_check(call, code);
+        return driver_status(call, code);
     return host->fail(WEFT_DEVICE_LOST, "opencl: %s failed with %s (%d); " REMEDY_RESTART, call,
                       driver_error_name(code), code);
 }

@@ -38,10 +38,7 @@ weft_status device_create(uint32_t ordinal, cl_context context, cl_device_id id,
 /* The context that device_open made, while it is open; else NULL. */
 cl_context device_usual_context(uint32_t ordinal);
 
-/* Whether an error that may only mean a shortage comes of a fault. */
-bool device_has_faulted(weft_backend_device *device, cl_int code);
-
-/* As driver_check, but gives WEFT_DEVICE_LOST for such a fault too. */
+/* As driver_status, but gives WEFT_DEVICE_LOST too for a seeming shortage that comes of a fault. */
 weft_status device_check(weft_backend_device *device, const char *call, cl_int code);
 
 #endif

@@ -1,12 +1,11 @@
 #include "backends/opencl/discover.h"
 #include "backends/opencl/offer.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
+#include "common/variable.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_PLATFORMS = 32 };
 
@@ -24,22 +23,16 @@ const found_device *found_device_at(uint32_t ordinal) {
 }
 
 static weft_status kernels_choose(kernel_choice *out) {
-    const char *setting = secure_getenv("WEFT_OPENCL_KERNELS"), *word = setting ? setting : "";
-    while (isspace((unsigned char)*word))
-        word++;
-    size_t length = strlen(word);
-    while (length > 0 && isspace((unsigned char)word[length - 1]))
-        length--;
-
-    if (length == 0)
+    word wanted = variable_read("WEFT_OPENCL_KERNELS");
+    if (!wanted.length)
         *out = KERNELS_BY_DEVICE;
-    else if (length == 3 && strncasecmp(word, "gpu", length) == 0)
+    else if (word_is(wanted, "gpu"))
         *out = KERNELS_GPU;
-    else if (length == 3 && strncasecmp(word, "cpu", length) == 0)
+    else if (word_is(wanted, "cpu"))
         *out = KERNELS_CPU;
     else
         return host->fail(WEFT_INVALID_ARGUMENT,
-                          "WEFT_OPENCL_KERNELS is \"%.64s\"; set it to gpu or cpu, or unset it", setting);
+                          "WEFT_OPENCL_KERNELS is \"%.64s\"; set it to gpu or cpu, or unset it", wanted.text);
     return WEFT_OK;
 }
 
@@ -71,7 +64,7 @@ static weft_status device_offer(search *state, inquiry *about) {
     found_device found = device_describe(about, state->kernels);
     weft_offer offer = offer_describe(about, &found);
     if (about->code == CL_OUT_OF_HOST_MEMORY)
-        return driver_check("a query of a device", about->code);
+        return driver_status("a query of a device", about->code);
     /* A missing answer could hide a limit that the kernels must keep. */
     if (about->code != CL_SUCCESS) {
         refusal_add_error(state, *name ? name : "a device", "a query", about->code);
@@ -113,11 +106,9 @@ static weft_status platform_search(search *state, cl_platform_id platform) {
 weft_status device_discover(weft_discovery *discovery) {
     found_count = 0;
     search state = {.discovery = discovery};
-    weft_status status = kernels_choose(&state.kernels);
-    if (!status)
-        status = driver_load();
-    if (status)
-        return status;
+    TRY(host_check_revision());
+    TRY(kernels_choose(&state.kernels));
+    TRY(driver_start());
 
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
@@ -125,7 +116,7 @@ weft_status device_discover(weft_discovery *discovery) {
     if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0))
         return host->fail(WEFT_NOT_FOUND, "no OpenCL platform is installed; " REMEDY_INSTALL);
 
-    status = driver_check("clGetPlatformIDs", code);
+    weft_status status = driver_status("clGetPlatformIDs", code);
     for (size_t i = 0; i < size_min(count, MAX_PLATFORMS) && !status; i++)
         status = platform_search(&state, platforms[i]);
     if (!status && found_count == 0)

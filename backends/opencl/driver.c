@@ -16,7 +16,7 @@ static void (*function_find(void *loader, const char *name, const char **missing
     return function;
 }
 
-weft_status driver_load(void) {
+weft_status driver_start(void) {
     if (getauxval(AT_SECURE))
         return host->fail(
             WEFT_UNSUPPORTED,
@@ -107,8 +107,4 @@ weft_status driver_failure(const char *call, cl_int code) {
     const error_kind *kind = error_find(code);
     return host->fail(kind->status, "opencl: %s failed with %s (%d); %s", call, kind->name, code,
                       kind->remedy);
-}
-
-weft_status memory_lack(const char *what) {
-    return host->fail(WEFT_OUT_OF_MEMORY, "opencl: no host memory for %s; free some", what);
 }

@@ -5,7 +5,8 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
-#include <weft/backend.h>
+
+#include "common/host.h"
 
 #define DRIVER_FUNCTIONS(X)                                                                                  \
     X(BuildProgram)                                                                                          \
@@ -64,16 +65,13 @@ typedef struct driver_table {
 
 #define REMEDY_RESTART "the device has failed; restart the program"
 
-/* Set by the plugin's entry point. */
-extern const weft_host *host;
-
 /* The plugin's table, which names it to the build cache. */
 extern const weft_backend opencl_backend;
 
-/* cl.Flush is clFlush, once driver_load has succeeded. */
+/* cl.Flush is clFlush, once driver_start has succeeded. */
 extern driver_table cl;
 
-weft_status driver_load(void);
+weft_status driver_start(void);
 
 /* Such as "CL_OUT_OF_RESOURCES". Never NULL. */
 const char *driver_error_name(cl_int code);
@@ -81,7 +79,7 @@ const char *driver_error_name(cl_int code);
 /* Fails with a message that names the call, the code and a remedy. */
 __attribute__((cold)) weft_status driver_failure(const char *call, cl_int code);
 
-static inline weft_status driver_check(const char *call, cl_int code) {
+static inline weft_status driver_status(const char *call, cl_int code) {
     return code == CL_SUCCESS ? WEFT_OK : driver_failure(call, code);
 }
 
@@ -90,9 +88,6 @@ static inline bool driver_is_short(cl_int code) {
            code == CL_OUT_OF_HOST_MEMORY;
 }
 
-/* Fails for want of host memory for `what`, such as "a kernel". */
-weft_status memory_lack(const char *what);
-
-#define DRIVER_CALL(name, ...) driver_check("cl" #name, cl.name(__VA_ARGS__))
+#define DRIVER_CALL(name, ...) driver_status("cl" #name, cl.name(__VA_ARGS__))
 
 #endif

@@ -1,5 +1,5 @@
 #include "backends/opencl/device.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 /* The marker follows other libraries' commands too, and the flush sends theirs on their way. */
 weft_status event_record(weft_backend_device *device, weft_backend_queue *queue, uint32_t flags,

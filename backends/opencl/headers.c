@@ -1,7 +1,7 @@
 #include "backends/opencl/headers.h"
 #include "backends/opencl/driver.h"
-#include "backends/opencl/printer.h"
 #include "common/directive.h"
+#include "common/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,8 +11,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static weft_status system_fail(const char *path) {
     return host->fail(
@@ -31,7 +29,7 @@ static weft_status header_add(header_set *set, const char *path, const struct st
     if (!*link) {
         header *added = malloc(sizeof *added + strlen(path) + 1);
         if (!added)
-            return memory_lack("an included file");
+            return no_memory("an included file");
         *added =
             (header){.is_folder = S_ISDIR(facts->st_mode), .device = facts->st_dev, .inode = facts->st_ino};
         memcpy(added->path, path, strlen(path) + 1);
@@ -184,17 +182,16 @@ static weft_status file_read(const char *path, char **out) {
 
 static weft_status header_copy(header_set *set, header *file) {
     char *content = NULL, folder[PATH_MAX];
-    printer copy;
+    text_writer copy;
     weft_status status = file_read(file->path, &content);
-    if (!content || !printer_open(&copy)) {
+    if (!content || !text_writer_open(&copy)) {
         free(content);
-        return status ? status : memory_lack("an included file");
+        return status ? status : no_memory("an included file");
     }
     snprintf(folder, sizeof folder, "%s", file->path);
-    size_t mark = strncmp(content, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    origin_print(file->path, copy.stream);
-    status = lines_print(set, content + mark, dirname(folder), copy.stream);
-    file->text = printer_close(&copy);
+    origin_print(file->path, copy.file);
+    status = lines_print(set, text_skip_mark(content), dirname(folder), copy.file);
+    file->text = text_writer_close(&copy);
     if (!status && (!file->text || dprintf(file->descriptor, "%s", file->text) < 0))
         status = system_fail(file->path);
     free(content);
@@ -203,29 +200,29 @@ static weft_status header_copy(header_set *set, header *file) {
 
 weft_status headers_open(const weft_source *source, header_set *out) {
     *out = (header_set){.source = source};
-    printer body, options;
-    if (!printer_open(&body))
-        return memory_lack("a program's source");
-    weft_status status = lines_print(out, source->text, NULL, body.stream);
-    out->text = printer_close(&body);
+    text_writer body, options;
+    if (!text_writer_open(&body))
+        return no_memory("a program's source");
+    weft_status status = lines_print(out, source->text, NULL, body.file);
+    out->text = text_writer_close(&body);
     for (header *file = out->files; file && !status; file = file->next)
         status = file->is_folder ? WEFT_OK : header_copy(out, file);
     if (!status && out->text && out->has_computed_name)
         status = strays_check(out);
     if (status)
         return status;
-    if (!out->text || !printer_open(&options))
-        return memory_lack("a program's source");
+    if (!out->text || !text_writer_open(&options))
+        return no_memory("a program's source");
 
     /* A driver's own cache may not look at included files. */
     if (out->files)
-        fprintf(options.stream, " -DWEFT_DIGEST=x%s", source->digest);
+        fprintf(options.file, " -DWEFT_DIGEST=x%s", source->digest);
     for (const header *file = out->files; file; file = file->next) {
         if (file->is_folder)
-            fprintf(options.stream, " -I" OPEN_FILES "%d", file->descriptor);
+            fprintf(options.file, " -I" OPEN_FILES "%d", file->descriptor);
     }
-    out->options = printer_close(&options);
-    return out->options ? WEFT_OK : memory_lack("a build's options");
+    out->options = text_writer_close(&options);
+    return out->options ? WEFT_OK : no_memory("a build's options");
 }
 
 void headers_close(header_set *set) {

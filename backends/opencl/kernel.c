@@ -1,6 +1,6 @@
-#include "backends/opencl/printer.h"
 #include "backends/opencl/program.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
+#include "common/text.h"
 
 #include <string.h>
 
@@ -9,14 +9,14 @@ enum { LOCAL_ALIGNMENT = 128 };
 
 static weft_status name_refuse(const weft_backend_program *program, const char *name) {
     const signature_list *list = &program->signatures;
-    printer names;
-    if (!printer_open(&names))
-        return memory_lack("a list of kernels");
+    text_writer names;
+    if (!text_writer_open(&names))
+        return no_memory("a list of kernels");
     for (size_t i = 0; i < list->count; i++)
-        fprintf(names.stream, "%s%s", i ? ", " : "", list->kernels[i].name);
-    char *printed = printer_close(&names);
+        fprintf(names.file, "%s%s", i ? ", " : "", list->kernels[i].name);
+    char *printed = text_writer_close(&names);
     if (!printed)
-        return memory_lack("a list of kernels");
+        return no_memory("a list of kernels");
     weft_status status = host->fail(WEFT_NOT_FOUND, "opencl: %s has no kernel named \"%.200s\"; it has %s",
                                     program->source->name, name, list->count ? printed : "none");
     free(printed);
@@ -91,14 +91,14 @@ weft_status kernel_get(weft_backend_device *device, weft_backend_program *progra
 
     weft_backend_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel)
-        return memory_lack("a kernel");
+        return no_memory("a kernel");
     cl_int code = CL_SUCCESS;
     *kernel = (weft_backend_kernel){
         .name = found->name,
         .handle = cl.CreateKernel(program->handle, found->name, &code),
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    status = code == CL_SUCCESS ? facts_query(device, found, kernel) : driver_check("clCreateKernel", code);
+    status = code == CL_SUCCESS ? facts_query(device, found, kernel) : driver_status("clCreateKernel", code);
     if (status) {
         kernel_destroy(device, kernel);
         return status;

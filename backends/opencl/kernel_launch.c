@@ -3,7 +3,7 @@
 #include "backends/opencl/command.h"
 #include "backends/opencl/memory.h"
 #include "backends/opencl/program.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 #include <weft/launch.h>
 
@@ -66,7 +66,7 @@ static weft_status part_get(const weft_launch_task *task, size_t index, cl_mem *
     cl_int code = CL_SUCCESS;
     /* With no flags it has its parent's, which may allow less than reading and writing. */
     parts[index] = cl.CreateSubBuffer(own.whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
-    return driver_check("clCreateSubBuffer", code);
+    return driver_status("clCreateSubBuffer", code);
 }
 
 static weft_status argument_set(const weft_launch_task *task, cl_uint index, cl_mem part) {
@@ -86,7 +86,7 @@ static weft_status argument_set(const weft_launch_task *task, cl_uint index, cl_
             "opencl: the driver refuses %zu bytes for parameter %s of kernel %s; pass the size of "
             "its type",
             argument->bytes, kernel->facts.parameters[index].name, kernel->name);
-    return driver_check("clSetKernelArg", code);
+    return driver_status("clSetKernelArg", code);
 }
 
 static weft_status range_enqueue(const weft_call *call, const weft_launch_task *task) {

@@ -63,7 +63,7 @@ static weft_status groups_enqueue(const weft_call *call, const kernel *target, c
     if (work->grid.local_bytes)
         argument_add(&list, work->grid.local_bytes, NULL);
     if (list.code != CL_SUCCESS)
-        return driver_check("clSetKernelArg", list.code);
+        return driver_status("clSetKernelArg", list.code);
 
     size_t items = groups * work->grid.group_size;
     command run;
@@ -85,7 +85,7 @@ weft_status launch_submit(const weft_call *call, kernel *target, const launch *w
 weft_status tiles_launch(const weft_call *call, module_key key, size_t first_bytes, const weft_axes *axes,
                          const weft_operand *const *operands, size_t count) {
     kernel *tiles = NULL;
-    weft_status status = module_get(call->device, key, 0, &tiles);
+    weft_status status = module_kernel(call->device, key, 0, &tiles);
     if (status)
         return status;
     tiling_plan plan = tiling_choose(&tiles->limits, host->dtype_size(key.dtype), axes, operands, count);

@@ -1,6 +1,6 @@
 /* Puts the user's own paths and lines in a compiler's log. Not every driver heeds #line. */
 #include "backends/opencl/headers.h"
-#include "backends/opencl/printer.h"
+#include "common/text.h"
 
 #include <string.h>
 
@@ -84,17 +84,17 @@ static const char *path_mend(const char *at, const header_set *set, FILE *out) {
 }
 
 char *log_mend(const char *log, const header_set *set, size_t lines_before) {
-    printer out;
-    if (!printer_open(&out))
+    text_writer out;
+    if (!text_writer_open(&out))
         return NULL;
     for (const char *at = log; *at;) {
-        const char *next = path_mend(at, set, out.stream);
+        const char *next = path_mend(at, set, out.file);
         if (!next && set->text && (at == log || at[-1] == ' ' || at[-1] == '\n'))
-            next = text_place_mend(at, set, lines_before, out.stream);
+            next = text_place_mend(at, set, lines_before, out.file);
         if (next)
             at = next;
         else
-            fputc(*at++, out.stream);
+            fputc(*at++, out.file);
     }
-    return printer_close(&out);
+    return text_writer_close(&out);
 }

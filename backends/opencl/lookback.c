@@ -1,5 +1,5 @@
 #include "backends/opencl/embedded.h"
-#include "backends/opencl/fold.h"
+#include "backends/opencl/rows.h"
 
 enum { BOARD_CLEAR, SCAN_TILES };
 
@@ -17,9 +17,9 @@ weft_status lookback_scan(const weft_call *call, const fold_kernels *kernels, co
     module_key key = kernels->key;
     key.source = &source;
     kernel *clear = NULL, *scan = NULL;
-    weft_status status = module_get(call->device, key, BOARD_CLEAR, &clear);
+    weft_status status = module_kernel(call->device, key, BOARD_CLEAR, &clear);
     if (!status)
-        status = module_get(call->device, key, SCAN_TILES, &scan);
+        status = module_kernel(call->device, key, SCAN_TILES, &scan);
     if (status || scan->limits.group_size < plan.grid.group_size ||
         scan->limits.local_bytes < plan.grid.local_bytes)
         return status;

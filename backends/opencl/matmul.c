@@ -1,5 +1,5 @@
 #include "backends/opencl/matmul.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 #include <string.h>
 

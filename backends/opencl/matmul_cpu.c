@@ -15,7 +15,7 @@ static const module_source source = {
 static weft_status stage_launch(const weft_call *call, module_key key, size_t index, size_t groups,
                                 launch work) {
     kernel *stage = NULL;
-    weft_status status = module_get(call->device, key, index, &stage);
+    weft_status status = module_kernel(call->device, key, index, &stage);
     work.grid = (launch_grid){.groups = groups, .group_size = 1};
     return status ? status : launch_submit(call, stage, &work);
 }
@@ -32,19 +32,19 @@ weft_status matmul_cpu_submit(const weft_call *call, const weft_matmul_task *tas
                        .operands = {&task->a, &task->b, &task->c}};
 
     size_t panel_cols = MATMUL_PANEL_BYTES / host->dtype_size(task->dtype),
-           panels = divide_up(task->n, panel_cols);
+           panels = size_divide_up(task->n, panel_cols);
     weft_axes distinct;
     weft_operand packed;
     if (task->m < MIN_PACKED_ROWS || task->m * task->n < MIN_PACKED_RESULTS ||
         !packed_allocate(call, task, &task->b, panels * panel_cols * task->k, &distinct, &packed))
         return stage_launch(call, key, MATMUL_DIRECT,
-                            task->axes.count * task->m * divide_up(task->n, CPU_BAND), multiply);
+                            task->axes.count * task->m * size_divide_up(task->n, CPU_BAND), multiply);
 
     launch pack = {
         .axes = &distinct, .plan = &product, .plan_bytes = sizeof product, .operands = {&task->b, &packed}};
-    weft_status status = stage_launch(call, key, MATMUL_PACK,
-                                      distinct.count * panels * divide_up(task->k, MATMUL_BLOCK_ROWS), pack);
+    weft_status status = stage_launch(
+        call, key, MATMUL_PACK, distinct.count * panels * size_divide_up(task->k, MATMUL_BLOCK_ROWS), pack);
     multiply.operands[1] = &packed;
-    size_t blocks = task->axes.count * panels * divide_up(task->m, MATMUL_BLOCK_ROWS);
+    size_t blocks = task->axes.count * panels * size_divide_up(task->m, MATMUL_BLOCK_ROWS);
     return status ? status : stage_launch(call, key, MATMUL_BLOCKS, blocks, multiply);
 }

@@ -1,6 +1,6 @@
 #include "backends/opencl/embedded.h"
 #include "backends/opencl/matmul.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 enum { MATMUL_DIRECT, MATMUL_JOIN };
 
@@ -33,7 +33,7 @@ static const tile_shape f32_tiles[TILE_SHAPES] = {TILE(128, 128, 8, 8, 8), TILE(
 static const tile_shape f64_tiles[TILE_SHAPES] = {TILE(128, 128, 8, 8, 8), TILE(64, 64, 8, 8, 4)};
 
 static size_t tiles_count(const weft_matmul_task *task, const tile_shape *tile) {
-    return task->axes.count * divide_up(task->m, tile->m) * divide_up(task->n, tile->n);
+    return task->axes.count * size_divide_up(task->m, tile->m) * size_divide_up(task->n, tile->n);
 }
 
 /* Whether the product has enough for this tile to fill the device, if need be by cutting k. */
@@ -58,7 +58,7 @@ static weft_status tile_choose(weft_backend_device *device, const weft_matmul_ta
             continue;
         kernel *built = NULL;
         weft_status status =
-            module_get(device, product_key(device, task, &tiled_source, tile->defines), 0, &built);
+            module_kernel(device, product_key(device, task, &tiled_source, tile->defines), 0, &built);
         if (status)
             return status;
         if (tile->group_size <= built->limits.group_size) {
@@ -70,7 +70,7 @@ static weft_status tile_choose(weft_backend_device *device, const weft_matmul_ta
     return WEFT_OK;
 }
 
-static weft_operand operand_transpose(weft_operand operand) {
+static weft_operand operand_transposed(weft_operand operand) {
     ptrdiff_t row_stride = operand.row_stride;
     operand.row_stride = operand.col_stride;
     operand.col_stride = row_stride;
@@ -89,7 +89,7 @@ static bool input_has_runs(const weft_axes *axes, const weft_operand *input, siz
 /* Replaces a k x cols input, where it must, by a copy whose rows are dense and aligned. */
 static weft_status input_prepare(const weft_call *call, const weft_matmul_task *task, size_t cols,
                                  weft_operand *input, bool *ready) {
-    size_t run = MATMUL_RUN_BYTES / host->dtype_size(task->dtype), pitch = round_up(cols, run);
+    size_t run = MATMUL_RUN_BYTES / host->dtype_size(task->dtype), pitch = size_round_up(cols, run);
     *ready = input_has_runs(&task->axes, input, cols, run);
     int32_t rank = task->axes.rank;
     weft_copy_task copy = {.element_bytes = host->dtype_size(task->dtype), .from = *input};
@@ -121,7 +121,7 @@ static weft_status product_cut(const weft_call *call, const weft_matmul_task *ta
     count = size_min(count, (task->m + task->n) * task->k / (2 * results));
 
     size_t longest = limits->loop_turns ? limits->loop_turns / 2 : task->k;
-    size_t fewest = divide_up(task->k, longest);
+    size_t fewest = size_divide_up(task->k, longest);
     if (fewest > longest)
         return host->fail(WEFT_UNSUPPORTED,
                           "matmul: k is %zu, and the limit on opencl:%u is %zu; multiply in parts", task->k,
@@ -129,8 +129,8 @@ static weft_status product_cut(const weft_call *call, const weft_matmul_task *ta
     count = size_max(count, fewest);
     if (count < 2)
         return WEFT_OK;
-    size_t span = divide_up(task->k, count);
-    count = divide_up(task->k, span);
+    size_t span = size_divide_up(task->k, count);
+    count = size_divide_up(task->k, span);
 
     *parts = (weft_operand){.row_stride = (ptrdiff_t)task->n, .col_stride = 1};
     for (int32_t axis = task->axes.rank - 1; axis >= 0; axis--) {
@@ -154,7 +154,7 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     weft_status status = product_cut(call, task, items, &product, &parts);
     if (status)
         return status;
-    launch_grid grid = {.groups = divide_up(items * (size_t)product.parts, group_size),
+    launch_grid grid = {.groups = size_divide_up(items * (size_t)product.parts, group_size),
                         .group_size = group_size};
     if (product.parts == 1)
         return launch_submit(call, multiply,
@@ -165,8 +165,8 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     kernel_product unscaled = product;
     unscaled.alpha = scalar_bits(task->dtype, 1);
     unscaled.beta = scalar_bits(task->dtype, 0);
-    status =
-        module_get(call->device, product_key(call->device, task, &direct_source, NULL), MATMUL_JOIN, &join);
+    status = module_kernel(call->device, product_key(call->device, task, &direct_source, NULL), MATMUL_JOIN,
+                           &join);
     if (!status)
         status = launch_submit(call, multiply,
                                &(launch){grid, &task->axes, &unscaled, sizeof unscaled,
@@ -180,8 +180,8 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
 
 static weft_status direct_run(const weft_call *call, const weft_matmul_task *task) {
     kernel *direct = NULL;
-    weft_status status = module_get(call->device, product_key(call->device, task, &direct_source, NULL),
-                                    MATMUL_DIRECT, &direct);
+    weft_status status = module_kernel(call->device, product_key(call->device, task, &direct_source, NULL),
+                                       MATMUL_DIRECT, &direct);
     if (status)
         return status;
     return product_launch(call, task, direct, task->axes.count * task->m * task->n,
@@ -194,7 +194,7 @@ weft_status matmul_gpu_submit(const weft_call *call, const weft_matmul_task *tas
     weft_status status = tile_choose(call->device, task, &tile, &tiles);
 
     weft_matmul_task prepared = *task;
-    weft_operand a_transposed = operand_transpose(task->a);
+    weft_operand a_transposed = operand_transposed(task->a);
     bool ready = tile != NULL;
     if (ready)
         status = input_prepare(call, task, task->m, &a_transposed, &ready);
@@ -204,7 +204,7 @@ weft_status matmul_gpu_submit(const weft_call *call, const weft_matmul_task *tas
         return status;
     if (!ready)
         return direct_run(call, task);
-    prepared.a = operand_transpose(a_transposed);
+    prepared.a = operand_transposed(a_transposed);
     return product_launch(call, &prepared, tiles, tiles_count(task, tile) * tile->group_size,
                           tile->group_size);
 }

@@ -1,6 +1,6 @@
 #include "backends/opencl/memory.h"
 #include "backends/opencl/device.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 /* In an allocation, CL_OUT_OF_RESOURCES too means that memory is short. */
 static weft_status allocation_check(weft_backend_device *device, const char *call, cl_int code,

@@ -50,7 +50,7 @@ static weft_status kernel_create(weft_backend_device *device, module *built, siz
     cl_int code = CL_SUCCESS;
     cl_kernel handle = cl.CreateKernel(built->program, built->key.source->kernels[index], &code);
     if (code != CL_SUCCESS)
-        return driver_check("clCreateKernel", code);
+        return driver_status("clCreateKernel", code);
     *out = (kernel){.handle = handle,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .element_bytes = host->dtype_size(built->key.dtype),
@@ -82,8 +82,7 @@ static void module_release(module *built) {
 static weft_status module_add(weft_backend_device *device, module_key key, module **out) {
     module *built = calloc(1, sizeof *built);
     if (!built)
-        return host->fail(WEFT_OUT_OF_MEMORY, "opencl: no host memory for the %s kernels; free some",
-                          key.source->name);
+        return no_memory("the built-in kernels");
     built->key = key;
     weft_status status = module_build(device, built);
     for (size_t i = 0; i < MODULE_MAX_KERNELS && key.source->kernels[i] && !status; i++)
@@ -106,7 +105,7 @@ static module *module_find(weft_backend_device *device, module_key key) {
     return found;
 }
 
-weft_status module_get(weft_backend_device *device, module_key key, size_t index, kernel **out) {
+weft_status module_kernel(weft_backend_device *device, module_key key, size_t index, kernel **out) {
     if (!dtype_is_float(key.dtype))
         key.dtype = dtype_unsigned(host->dtype_size(key.dtype));
     weft_status status = WEFT_OK;
@@ -122,7 +121,7 @@ weft_status module_get(weft_backend_device *device, module_key key, size_t index
     return status;
 }
 
-void modules_release(weft_backend_device *device) {
+void module_cache_destroy(weft_backend_device *device) {
     for (module *built = atomic_load(&device->modules), *next; built; built = next) {
         next = built->next;
         module_release(built);

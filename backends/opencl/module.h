@@ -33,8 +33,8 @@ static inline weft_dtype dtype_unsigned(size_t bytes) {
 }
 
 /* The kernel named key.source->kernels[index]. */
-weft_status module_get(weft_backend_device *device, module_key key, size_t index, kernel **out);
+weft_status module_kernel(weft_backend_device *device, module_key key, size_t index, kernel **out);
 
-void modules_release(weft_backend_device *device);
+void module_cache_destroy(weft_backend_device *device);
 
 #endif

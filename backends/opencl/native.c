@@ -1,7 +1,7 @@
 /* The driver's own handles, going out and coming in. */
 #include "backends/opencl/device.h"
 #include "backends/opencl/memory.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ uintptr_t memory_native(weft_backend_device *device, weft_memory memory) {
 /* For the first query of a handle, which the driver may not know. */
 static weft_status handle_check(const char *type, uintptr_t handle, const char *call, cl_int code) {
     if (code == CL_SUCCESS || code == CL_OUT_OF_HOST_MEMORY || code == CL_OUT_OF_RESOURCES)
-        return driver_check(call, code);
+        return driver_status(call, code);
     return host->fail(WEFT_INVALID_ARGUMENT,
                       "opencl: %p is no %s (%s gives %s); pass one that has not been released",
                       (void *)handle, type, call, driver_error_name(code));
@@ -53,7 +53,7 @@ static weft_status member_check(uintptr_t context, uintptr_t device, cl_device_i
         return status;
     cl_device_id *members = malloc(bytes);
     if (!members)
-        return memory_lack("a context's devices");
+        return no_memory("a context's devices");
     status = DRIVER_CALL(GetContextInfo, (cl_context)context, CL_CONTEXT_DEVICES, bytes, members, NULL);
     bool is_member = false;
     for (size_t i = 0; i < bytes / sizeof(cl_device_id) && !status; i++)
@@ -194,7 +194,7 @@ static weft_status buffer_describe(const weft_backend_device *device, uintptr_t 
 weft_status memory_wrap(weft_backend_device *device, uintptr_t native, size_t bytes, weft_wrapping *out) {
     memory_facts *facts = malloc(sizeof *facts);
     if (!facts)
-        return memory_lack("a wrapped buffer");
+        return no_memory("a wrapped buffer");
     weft_status status = buffer_check(device, native);
     if (!status)
         status = buffer_describe(device, native, bytes, facts);

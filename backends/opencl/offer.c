@@ -1,4 +1,5 @@
 #include "backends/opencl/offer.h"
+#include "common/dtypes.h"
 
 /* cl_khr_device_uuid's query, which older headers lack. */
 #define DEVICE_UUID 0x106A
@@ -76,9 +77,7 @@ found_device device_describe(inquiry *about, kernel_choice kernels) {
 weft_offer offer_describe(inquiry *about, const found_device *found) {
     bool is_gpu = (property_ulong(about, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) && !found->is_cpu;
     bool has_f64 = property_ulong(about, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
-    uint64_t floats = WEFT_DTYPE_BIT(WEFT_F32) | (has_f64 ? WEFT_DTYPE_BIT(WEFT_F64) : 0);
-    uint64_t numbers = floats | WEFT_DTYPE_BIT(WEFT_I32) | WEFT_DTYPE_BIT(WEFT_U32) |
-                       WEFT_DTYPE_BIT(WEFT_I64) | WEFT_DTYPE_BIT(WEFT_U64);
+    uint64_t missing = has_f64 ? 0 : WEFT_DTYPE_BIT(WEFT_F64), numbers = DTYPES_ARITHMETIC & ~missing;
     weft_offer offer = {
         .size = sizeof offer,
         .rank = is_gpu ? WEFT_RANK_PORTABLE_GPU : WEFT_RANK_CPU_DRIVER,
@@ -93,8 +92,8 @@ weft_offer offer_describe(inquiry *about, const found_device *found) {
         .add_dtypes = numbers,
         .scan_dtypes = numbers,
         .reduce_dtypes = numbers,
-        .matmul_dtypes = floats,
-        .convert_dtypes = floats | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
+        .matmul_dtypes = DTYPES_FLOAT & numbers,
+        .convert_dtypes = DTYPES_FLOAT & ~missing,
         .advice = ADVICE_CUDA,
         .dlpack_type = DLPACK_OPENCL,
     };

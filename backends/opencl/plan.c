@@ -18,7 +18,7 @@ size_t group_size_choose(const device_limits *limits, size_t item_local_bytes) {
 
 launch_grid grid_cover(const device_limits *limits, size_t items) {
     size_t group_size = group_size_choose(limits, 0);
-    return (launch_grid){.groups = divide_up(items, group_size), .group_size = group_size};
+    return (launch_grid){.groups = size_divide_up(items, group_size), .group_size = group_size};
 }
 
 int32_t axis_closest(const weft_axes *rows, const weft_operand *operand) {

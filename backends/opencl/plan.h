@@ -3,6 +3,7 @@
 #ifndef BACKENDS_OPENCL_PLAN_H
 #define BACKENDS_OPENCL_PLAN_H
 
+#include "common/size.h"
 #include "kernels/opencl/layout.h"
 
 #include <weft/backend.h>
@@ -25,26 +26,6 @@ typedef struct launch_grid {
     size_t groups, group_size;
     size_t local_bytes; /* of the kernel's last argument; 0 if it has no such argument */
 } launch_grid;
-
-static inline size_t size_min(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static inline size_t size_max(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
-static inline size_t divide_up(size_t a, size_t b) {
-    return (a + b - 1) / b;
-}
-
-static inline size_t round_up(size_t a, size_t multiple) {
-    return divide_up(a, multiple) * multiple;
-}
-
-static inline size_t stride_size(ptrdiff_t stride) {
-    return (size_t)(stride < 0 ? -stride : stride);
-}
 
 /* The log of the least power of two that reaches `wanted`, but is not over `most`. */
 int bits_covering(size_t wanted, size_t most);

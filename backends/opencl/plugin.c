@@ -1,5 +1,5 @@
 #include "backends/opencl/driver.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 const weft_host *host;
 

@@ -1,7 +1,7 @@
 /* No query gives the size of a struct, an enum or a typedef, and PoCL reads whatever size it is handed. So
  * the source is built once more, with a kernel at its end that stores each sizeof. */
 #include "backends/opencl/build.h"
-#include "backends/opencl/printer.h"
+#include "common/text.h"
 
 #include <string.h>
 
@@ -37,17 +37,16 @@ static size_t parameters_find(const signature_list *signatures, weft_parameter *
 
 /* The user's macros are still in force, so this spells only reserved words and the types' own names. */
 static char *probe_print(weft_parameter *const *parameters, size_t count) {
-    printer out;
-    if (!printer_open(&out))
+    text_writer out;
+    if (!text_writer_open(&out))
         return NULL;
-    fputs(opening, out.stream);
+    fputs(opening, out.file);
     for (size_t i = 0; i < count; i++) {
         const char *type = parameters[i]->type, *blank = strrchr(type, ' ');
-        fprintf(out.stream, "#undef %s\nweft_sizes[%zu] = WEFT_SIZE(%s);\n", blank ? blank + 1 : type, i,
-                type);
+        fprintf(out.file, "#undef %s\nweft_sizes[%zu] = WEFT_SIZE(%s);\n", blank ? blank + 1 : type, i, type);
     }
-    fputs("}\n", out.stream);
-    return printer_close(&out);
+    fputs("}\n", out.file);
+    return text_writer_close(&out);
 }
 
 static weft_status probe_launch(weft_backend_device *device, cl_kernel handle, cl_uint *sizes, size_t count) {
@@ -55,7 +54,7 @@ static weft_status probe_launch(weft_backend_device *device, cl_kernel handle, c
     size_t one = 1, bytes = count * sizeof *sizes;
     cl_mem buffer = cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
     if (code != CL_SUCCESS)
-        return driver_check("clCreateBuffer", code);
+        return driver_status("clCreateBuffer", code);
     cl_command_queue queue = device->service_queue;
     weft_status status = DRIVER_CALL(SetKernelArg, handle, 0, sizeof(cl_mem), &buffer);
     cl_event run = NULL;
@@ -78,18 +77,18 @@ static weft_status sizes_get(weft_backend_device *device, const build_request *r
                              weft_parameter *const *parameters, cl_uint *sizes, size_t count) {
     char *probe = probe_print(parameters, count);
     if (!probe)
-        return memory_lack("a kernel's parameters");
+        return no_memory("a kernel's parameters");
     cl_program program = NULL;
     build_request plain = *request;
     plain.describes = false;
-    weft_status status = compile_run(device, &plain, probe, &program);
+    weft_status status = build_run(device, &plain, probe, &program);
     free(probe);
     /* The program itself is sound, so a type that cannot be named there is left for the driver to check. */
     if (status)
         return status == WEFT_COMPILE_FAILED ? WEFT_OK : status;
     cl_int code = CL_SUCCESS;
     cl_kernel handle = cl.CreateKernel(program, PROBE_NAME, &code);
-    status = driver_check("clCreateKernel", code);
+    status = driver_status("clCreateKernel", code);
     if (!status) {
         status = probe_launch(device, handle, sizes, count);
         cl.ReleaseKernel(handle);
@@ -115,7 +114,7 @@ weft_status probe_run(weft_backend_device *device, const build_request *request,
                 parameters[i]->bytes = sizes[i];
         }
     } else {
-        status = memory_lack("a kernel's parameters");
+        status = no_memory("a kernel's parameters");
     }
     free(sizes);
     free(parameters);

@@ -1,7 +1,7 @@
 #include "backends/opencl/program.h"
 #include "backends/opencl/build.h"
-#include "backends/opencl/printer.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
+#include "common/text.h"
 
 #include <string.h>
 
@@ -25,16 +25,16 @@ static bool flags_have(const weft_source *source, const char *start) {
 
 /* The caller frees the result, which is NULL without memory. */
 static char *options_print(const weft_source *source) {
-    printer out;
-    if (!printer_open(&out))
+    text_writer out;
+    if (!text_writer_open(&out))
         return NULL;
     if (!flags_have(source, "-cl-std="))
-        fputs(" -cl-std=CL1.2", out.stream);
+        fputs(" -cl-std=CL1.2", out.file);
     for (const char *const *flag = source->flags; *flag; flag++) {
         if (strcmp(*flag, "-w") != 0)
-            fprintf(out.stream, " %s", *flag);
+            fprintf(out.file, " %s", *flag);
     }
-    return printer_close(&out);
+    return text_writer_close(&out);
 }
 
 weft_status program_build(weft_backend_device *device, const weft_source *source,
@@ -52,7 +52,7 @@ weft_status program_build(weft_backend_device *device, const weft_source *source
                              .describes = true};
     weft_status status = program && options
                              ? build_get(device, &request, &program->handle, &program->signatures)
-                             : memory_lack("a program");
+                             : no_memory("a program");
     free(options);
     if (status || !program) {
         free(program);

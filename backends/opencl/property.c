@@ -1,5 +1,5 @@
 #include "backends/opencl/property.h"
-#include "backends/opencl/printer.h"
+#include "common/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,19 +63,19 @@ char *identity_describe(inquiry *about) {
     /* With these, users add to the options of a driver's compiler. */
     static const char *const variables[] = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND",
                                             "OCLGRIND_BUILD_OPTIONS", "POCL_EXTRA_BUILD_FLAGS"};
-    printer identity;
-    if (!printer_open(&identity))
+    text_writer identity;
+    if (!text_writer_open(&identity))
         return NULL;
     for (size_t i = 0; i < sizeof properties / sizeof *properties; i++) {
         char *value = property_text(about, properties[i]);
-        fprintf(identity.stream, "%s\n", value ? value : "");
+        fprintf(identity.file, "%s\n", value ? value : "");
         free(value);
     }
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
         const char *value = getenv(variables[i]);
-        fprintf(identity.stream, "%s\n", value ? value : "");
+        fprintf(identity.file, "%s\n", value ? value : "");
     }
-    return printer_close(&identity);
+    return text_writer_close(&identity);
 }
 
 /* Asked for a binary, PoCL compiles every kernel once more, for groups of any size. That more than doubles a

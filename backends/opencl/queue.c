@@ -1,5 +1,5 @@
 #include "backends/opencl/command.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 /* Profiling cannot be switched on later, and any event may be timed. */
 weft_status queue_create(weft_backend_device *device, weft_backend_queue **out) {

@@ -1,5 +1,5 @@
-#include "backends/opencl/fold.h"
-#include "backends/opencl/slots.h"
+#include "backends/opencl/rows.h"
+#include "common/slots.h"
 
 /* Rows that are cut give shorter rows of totals, which are reduced in turn. */
 static weft_status rows_reduce(const weft_call *call, const fold_kernels *kernels, fold_task task) {

@@ -1,5 +1,5 @@
-#include "backends/opencl/fold.h"
-#include "backends/opencl/slots.h"
+#include "backends/opencl/rows.h"
+#include "common/slots.h"
 
 /* Reduce, then scan: an exclusive scan of the segments' totals gives each segment its start. That reads the
  * input from memory twice, so it is for what lookback_scan leaves. Either way only the last launch writes the

@@ -1,27 +1,27 @@
 /* The text is the number of kernels; then for each its name and number of parameters; then for each of those
  * its kind, flags, bytes, name and type. Every field has a line to itself. */
 #include "backends/opencl/signature.h"
-#include "backends/opencl/printer.h"
+#include "common/text.h"
 
 #include <string.h>
 
 enum { MAX_DIGITS = 9 };
 
 char *signatures_print(const signature_list *list) {
-    printer out;
-    if (!printer_open(&out))
+    text_writer out;
+    if (!text_writer_open(&out))
         return NULL;
-    fprintf(out.stream, "%zu\n", list->count);
+    fprintf(out.file, "%zu\n", list->count);
     for (size_t k = 0; k < list->count; k++) {
         const signature *kernel = &list->kernels[k];
-        fprintf(out.stream, "%s\n%zu\n", kernel->name, kernel->parameter_count);
+        fprintf(out.file, "%s\n%zu\n", kernel->name, kernel->parameter_count);
         for (size_t i = 0; i < kernel->parameter_count; i++) {
             const weft_parameter *parameter = &kernel->parameters[i];
-            fprintf(out.stream, "%u\n%u\n%zu\n%s\n%s\n", (unsigned)parameter->kind,
-                    (unsigned)parameter->flags, parameter->bytes, parameter->name, parameter->type);
+            fprintf(out.file, "%u\n%u\n%zu\n%s\n%s\n", (unsigned)parameter->kind, (unsigned)parameter->flags,
+                    parameter->bytes, parameter->name, parameter->type);
         }
     }
-    return printer_close(&out);
+    return text_writer_close(&out);
 }
 
 /* After a failure every field reads as 0 or NULL, so that a run of fields needs one check. */

@@ -30,7 +30,7 @@ static weft_status parameter_text(cl_kernel handle, cl_uint index, cl_kernel_arg
     char *value = calloc(bytes + 1, 1);
     *out = value;
     if (!value)
-        return memory_lack("a kernel's parameters");
+        return no_memory("a kernel's parameters");
     status = DRIVER_CALL(GetKernelArgInfo, handle, index, name, bytes, value, NULL);
     for (size_t length = strlen(value); length > 0 && strchr("* ", value[length - 1]); length--)
         value[length - 1] = '\0';
@@ -79,7 +79,7 @@ static weft_status parameters_query(cl_kernel handle, bool in_full, signature *o
         return status;
     out->parameters = calloc((size_t)count + 1, sizeof *out->parameters);
     if (!out->parameters)
-        return memory_lack("a kernel's parameters");
+        return no_memory("a kernel's parameters");
     out->parameter_count = count;
     for (cl_uint i = 0; in_full && i < count && !status; i++)
         status = parameter_query(handle, i, &out->parameters[i]);
@@ -89,11 +89,11 @@ static weft_status parameters_query(cl_kernel handle, bool in_full, signature *o
 static weft_status kernel_query(cl_program program, const char *name, bool in_full, signature *out) {
     out->name = strdup(name);
     if (!out->name)
-        return memory_lack("a kernel's name");
+        return no_memory("a kernel's name");
     cl_int code = CL_SUCCESS;
     cl_kernel handle = cl.CreateKernel(program, name, &code);
     if (code != CL_SUCCESS)
-        return driver_check("clCreateKernel", code);
+        return driver_status("clCreateKernel", code);
     weft_status status = parameters_query(handle, in_full, out);
     cl.ReleaseKernel(handle);
     return status;
@@ -106,7 +106,7 @@ static weft_status kernels_query(cl_program program, char *names, bool in_full, 
         most += *at == ';';
     out->kernels = calloc(most, sizeof *out->kernels);
     if (!out->kernels)
-        return memory_lack("a program's kernels");
+        return no_memory("a program's kernels");
     weft_status status = WEFT_OK;
     char *rest = NULL;
     for (char *name = strtok_r(names, ";", &rest); name && !status; name = strtok_r(NULL, ";", &rest))
@@ -122,7 +122,7 @@ weft_status signatures_query(cl_program program, bool in_full, signature_list *o
         return status;
     char *names = calloc(bytes + 1, 1);
     if (!names)
-        return memory_lack("a program's kernels");
+        return no_memory("a program's kernels");
     status = DRIVER_CALL(GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL);
     if (!status)
         status = kernels_query(program, names, in_full, out);

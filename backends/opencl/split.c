@@ -29,17 +29,17 @@ static void rows_cut(kernel_split *split, const device_limits *limits, size_t st
                      size_t wanted) {
     size_t length = (size_t)split->length;
     size_t longest = step * (limits->loop_turns ? limits->loop_turns / STEP_TURNS : MAX_STEPS);
-    size_t span = enough && length <= longest ? length : round_up(size_max(wanted, MIN_SPAN), step);
+    size_t span = enough && length <= longest ? length : size_round_up(size_max(wanted, MIN_SPAN), step);
     span = size_min(span, size_min(longest, length));
     split->span = (kernel_long)span;
-    split->parts = (kernel_long)divide_up(length, span);
+    split->parts = (kernel_long)size_divide_up(length, span);
 }
 
 static void split_for_cpu(split_plan *plan, const device_limits *limits, const fold_task *task) {
     size_t line = task->rows.shape[task->rows.rank - 1];
     plan->across |= task->length < CPU_SHORT_ROW && line >= CPU_LANES;
     size_t band = plan->across ? size_min(line, CPU_BAND) : 1;
-    size_t bands = task->rows.count / line * divide_up(line, band);
+    size_t bands = task->rows.count / line * size_divide_up(line, band);
     rows_cut(&plan->split, limits, plan->across ? 1 : CPU_STEP, bands >= 4 * limits->compute_units,
              CPU_ITEM_ELEMENTS / band);
     /* Each work-item that streams ends by waiting for memory, so it must have much to write. */
@@ -55,7 +55,8 @@ static void split_for_gpu(split_plan *plan, const device_limits *limits, const f
     size_t item_local_bytes = SCAN_ITEM_SLOTS(items) * bytes,
            size = group_size_choose(limits, item_local_bytes);
 
-    size_t lanes = size_max(divide_up(task->length, items), size_min(task->length / 4, GPU_SECTOR_LANES));
+    size_t lanes =
+        size_max(size_divide_up(task->length, items), size_min(task->length / 4, GPU_SECTOR_LANES));
     if (task->short_steps)
         lanes = size_min(lanes, GPU_SECTOR_LANES);
     bool out_across = task->scans ? runs_across(&task->rows, &task->out) : plan->across;
@@ -65,13 +66,13 @@ static void split_for_gpu(split_plan *plan, const device_limits *limits, const f
     lanes = (size_t)1 << plan->split.lane_bits;
 
     size_t busy = limits->compute_units * GPU_UNIT_ITEMS, step = lanes * items;
-    size_t parts = divide_up(GPU_ROUNDS * busy, rows * lanes);
+    size_t parts = size_divide_up(GPU_ROUNDS * busy, rows * lanes);
     bool enough = rows * lanes >= (task->scans ? busy / 2 : GPU_ROUNDS * busy) || task->length <= 4 * step;
     /* No segment is lengthened so far that the launch would fill the device less than twice. */
     size_t shortest = size_min(GPU_SEGMENT_STEPS * step, rows * lanes * task->length / (2 * busy));
     rows_cut(&plan->split, limits, step, enough, size_max(task->length / parts, shortest));
     plan->grid = (launch_grid){
-        .groups = divide_up(rows * (size_t)plan->split.parts, size / lanes),
+        .groups = size_divide_up(rows * (size_t)plan->split.parts, size / lanes),
         .group_size = size,
         .local_bytes = size * item_local_bytes,
     };
@@ -109,8 +110,8 @@ scan_plan scan_choose(const device_limits *limits, fold_task *task) {
     if (!limits->cpu_kernels || fine.across || limits->compute_units % rows != 0)
         return plan;
     size_t merged =
-        size_min(divide_up(parts, limits->compute_units / rows), (size_t)CPU_STEP * MAX_STEPS / span);
-    size_t segments = divide_up(parts, merged), totals = (segments - 1) * merged + 1;
+        size_min(size_divide_up(parts, limits->compute_units / rows), (size_t)CPU_STEP * MAX_STEPS / span);
+    size_t segments = size_divide_up(parts, merged), totals = (segments - 1) * merged + 1;
     plan.merged = merged;
     plan.segments.split.span = (kernel_long)(merged * span);
     plan.segments.split.parts = (kernel_long)segments;
@@ -123,7 +124,7 @@ scan_plan scan_choose(const device_limits *limits, fold_task *task) {
 bool lookback_choose(const device_limits *limits, const fold_task *task, const split_plan *cut,
                      split_plan *tiles) {
     size_t span = FOLD_ITEM_ELEMENTS(task->element_bytes) * LOOKBACK_GROUP_SIZE * LOOKBACK_STEPS;
-    size_t parts = divide_up(task->length, span);
+    size_t parts = size_divide_up(task->length, span);
     *tiles = *cut;
     tiles->split.span = (kernel_long)span;
     tiles->split.parts = (kernel_long)parts;

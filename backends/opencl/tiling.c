@@ -35,13 +35,14 @@ tiling_plan tiling_choose(const device_limits *limits, size_t element_bytes, con
     size_t cols = (size_t)plan.tiling.cols, tile_rows, tile_cols;
     if (limits->cpu_kernels) {
         /* A transposing tile is one vector wide, unless there are too few rows to fill it that way. */
-        size_t width = transposes ? round_up(divide_up(CPU_TRANSPOSE_ELEMENTS, plan.rows.count), CPU_LANES)
-                                  : CPU_ITEM_ELEMENTS;
+        size_t width = transposes
+                           ? size_round_up(size_divide_up(CPU_TRANSPOSE_ELEMENTS, plan.rows.count), CPU_LANES)
+                           : CPU_ITEM_ELEMENTS;
         tile_cols = size_min(cols, width);
         tile_rows = CPU_ITEM_ELEMENTS / tile_cols;
         plan.tiling.streams = axes->count * element_bytes >= CPU_STREAM_BYTES;
     } else {
-        size_t size = plan.grid.group_size, lanes = divide_up(cols, TILING_ITEM_ELEMENTS);
+        size_t size = plan.grid.group_size, lanes = size_divide_up(cols, TILING_ITEM_ELEMENTS);
         if (transposes)
             lanes = size_min(lanes, size_max(GPU_SECTOR_LANES, size / plan.rows.count));
         plan.tiling.lane_bits = bits_covering(lanes, size);
@@ -50,7 +51,7 @@ tiling_plan tiling_choose(const device_limits *limits, size_t element_bytes, con
     }
     plan.tiling.tile_rows = (kernel_long)tile_rows;
     plan.tiling.tile_cols = (kernel_long)tile_cols;
-    plan.tiling.tiles_across = (kernel_long)divide_up(cols, tile_cols);
-    plan.grid.groups = divide_up(cols, tile_cols) * divide_up(plan.rows.count, tile_rows);
+    plan.tiling.tiles_across = (kernel_long)size_divide_up(cols, tile_cols);
+    plan.grid.groups = size_divide_up(cols, tile_cols) * size_divide_up(plan.rows.count, tile_rows);
     return plan;
 }

@@ -1,6 +1,6 @@
 #include "backends/opencl/command.h"
 #include "backends/opencl/memory.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 
 /* Drivers hand a rectangle to copy engines whose pitches have 32 bits. */
 #define MAX_RECTANGLE_PITCH ((size_t)INT32_MAX)

@@ -96,7 +96,7 @@ weft_status watch_check(watch *self) {
     pthread_mutex_lock(&self->lock);
     cl_int code = watch_sweep(self), failure = self->failure;
     pthread_mutex_unlock(&self->lock);
-    return failure ? execution_check(failure) : driver_check("clGetEventInfo", code);
+    return failure ? execution_check(failure) : driver_status("clGetEventInfo", code);
 }
 
 void watch_release(watch *self) {

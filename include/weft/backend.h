@@ -41,7 +41,7 @@ typedef uintptr_t weft_memory;
 enum weft_rank {
     WEFT_RANK_LAST = 0,
     WEFT_RANK_HOST = 100,
-    WEFT_RANK_CPU_DRIVER = 200,
+    WEFT_RANK_CPU_DRIVER = 200, /* with no link to cross, so the core stages host arrays in larger pieces */
     WEFT_RANK_PORTABLE_GPU = 300,
     WEFT_RANK_NATIVE_GPU = 400
 };

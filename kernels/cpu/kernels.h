@@ -5,6 +5,8 @@
 
 #include <weft/builtins.h>
 
+#include "common/size.h"
+
 enum {
     CACHE_LINE_BYTES = 64,
     TRANSPOSE_TILE_BYTES = 16384, /* what a transposition holds in the L1 cache at once */
@@ -33,26 +35,6 @@ static inline plane plane_transpose(plane whole) {
 /* Whether a block's elements lie end to end, row after row. */
 static inline bool plane_is_one_run(plane block, size_t rows, size_t cols) {
     return block.col_stride == 1 && (rows == 1 || block.row_stride == (ptrdiff_t)cols);
-}
-
-static inline size_t size_min(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static inline size_t size_max(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
-static inline size_t size_divide_up(size_t size, size_t unit) {
-    return size / unit + (size % unit != 0);
-}
-
-static inline size_t size_round_up(size_t size, size_t unit) {
-    return size_divide_up(size, unit) * unit;
-}
-
-static inline size_t stride_size(ptrdiff_t stride) {
-    return stride < 0 ? -(size_t)stride : (size_t)stride;
 }
 
 typedef struct add_block {

@@ -10,7 +10,7 @@
 #include <cmocka.h>
 
 #include "backends/cpu/device.h"
-#include "backends/cpu/plugin.h"
+#include "common/slots.h"
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

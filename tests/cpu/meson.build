@@ -3,7 +3,7 @@ cpu_fixture = static_library('cpu_fixture', 'fixture.c', cpu_entry,
   dependencies: cmocka,
 )
 
-foreach name : ['bits', 'device', 'edges', 'grid', 'pool', 'promises']
+foreach name : ['bits', 'device', 'edges', 'grid', 'promises', 'workers']
   test('cpu-' + name,
     executable('cpu-' + name, name + '.c',
       include_directories: [public_headers, project_root],

@@ -8,7 +8,7 @@
 static const weft_backend *backend;
 static weft_call call;
 
-static void driver_start(cl_device_type type) {
+static void stand_in_open(cl_device_type type) {
     backend = stand_in_start();
     stand_in.platforms[0] = (stand_in_platform){"Good", .devices = {{"a device", .type = type}}};
     assert_int_equal(backend->discover(NULL), WEFT_OK);
@@ -30,7 +30,7 @@ static void call_close(void) {
 
 static int gpu_open(void **state) {
     (void)state;
-    driver_start(CL_DEVICE_TYPE_GPU);
+    stand_in_open(CL_DEVICE_TYPE_GPU);
     return call_open();
 }
 
@@ -151,7 +151,7 @@ static void ended_commands_do_not_pile_up(void **state) {
 static void nvidia_is_asked_for_events_only_once_a_queue_is_shared(void **state) {
     (void)state;
     for (size_t wraps = 0; wraps < 2; wraps++) {
-        driver_start(CL_DEVICE_TYPE_GPU);
+        stand_in_open(CL_DEVICE_TYPE_GPU);
         stand_in.platforms[0].devices[0].extensions = "cl_nv_device_attribute_query";
         assert_int_equal(backend->discover(NULL), WEFT_OK);
         assert_int_equal(call_open(), WEFT_OK);
@@ -297,7 +297,7 @@ static void matmul_goes_on_without_scratch(void **state) {
     (void)state;
     const cl_device_type types[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        driver_start(types[i]);
+        stand_in_open(types[i]);
         assert_int_equal(call_open(), WEFT_OK);
         stand_in.lacks_scratch = true;
         assert_int_equal(matmul(16, 4096), WEFT_OK);

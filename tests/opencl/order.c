@@ -3,7 +3,7 @@
  *
  * Usage: opencl-order [TILES], which takes only rows of that many. */
 #include "backends/opencl/discover.h"
-#include "backends/opencl/slots.h"
+#include "common/slots.h"
 #include "kernels/opencl/layout.h"
 #include "tests/opencl/stand_in.h"
 #include "tests/opencl/unit.h"

@@ -49,11 +49,11 @@ static void split_check(const device_limits *limits, const fold_task *task, cons
     size_t lanes = (size_t)1 << plan->split.lane_bits;
     assert_in_range(lanes, 1, plan->grid.group_size);
     /* A step of a scan has a loop over the bits of a lane's number. */
-    size_t steps = divide_up(span, lanes * FOLD_ITEM_ELEMENTS(task->element_bytes));
+    size_t steps = size_divide_up(span, lanes * FOLD_ITEM_ELEMENTS(task->element_bytes));
     if (limits->loop_turns)
         assert_in_range(steps * (2 + (size_t)plan->split.lane_bits), 1, limits->loop_turns);
-    size_t teams = limits->cpu_kernels && plan->across ? divide_up(rows, CPU_BAND) : rows;
-    assert_int_equal(plan->grid.groups, divide_up(teams * parts * lanes, plan->grid.group_size));
+    size_t teams = limits->cpu_kernels && plan->across ? size_divide_up(rows, CPU_BAND) : rows;
+    assert_int_equal(plan->grid.groups, size_divide_up(teams * parts * lanes, plan->grid.group_size));
 }
 
 static void for_each_shape(void (*check)(const device_limits *, size_t rows, size_t length,
@@ -106,8 +106,8 @@ static void tiling_check(const device_limits *limits, size_t rows, size_t cols, 
     grid_check(limits, plan.grid);
     assert_int_equal(plan.rows.count, rows);
     assert_int_equal(plan.tiling.cols, cols);
-    assert_int_equal(plan.tiling.tiles_across, divide_up(cols, tile_cols));
-    assert_int_equal(plan.grid.groups, divide_up(rows, tile_rows) * divide_up(cols, tile_cols));
+    assert_int_equal(plan.tiling.tiles_across, size_divide_up(cols, tile_cols));
+    assert_int_equal(plan.grid.groups, size_divide_up(rows, tile_rows) * size_divide_up(cols, tile_cols));
     if (!limits->cpu_kernels)
         assert_int_equal(tile_rows * tile_cols, plan.grid.group_size * TILING_ITEM_ELEMENTS);
 }

@@ -1,6 +1,7 @@
 /* Two checks, both far cheaper than the product. Freivalds' test covers every element: c x must equal
  * a (b x) for a random x. But it sums a whole row's rounding, which in 16 bits can hide a small fault, so
  * single elements are also recomputed, most of them on the edges, where tiles are cut short. */
+#include "common/size.h"
 #include "tools/bench/host.h"
 #include "tools/bench/random.h"
 #include "tools/bench/verify.h"
@@ -19,10 +20,6 @@ typedef struct total {
 static void add_term(total *to, double element, total factor) {
     to->sum += element * factor.sum;
     to->squares += element * element * factor.squares;
-}
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 /* How far `found`, a weighted sum of `elements` of c, may be from `expected`. */
@@ -67,7 +64,7 @@ static void multiply_rows(const multiplication *job, size_t matrix, size_t begin
     double chunk[CHUNK];
     if (job->transposed) {
         for (size_t first = begin; first < end; first += CHUNK) {
-            size_t count = smaller(CHUNK, end - first);
+            size_t count = size_min(CHUNK, end - first);
             for (size_t col = 0; col < cols; col++) {
                 bench_type_read(job->type, job->array, origin + col * rows + first, count, chunk);
                 for (size_t i = 0; i < count; i++)
@@ -79,7 +76,7 @@ static void multiply_rows(const multiplication *job, size_t matrix, size_t begin
     for (size_t row = begin; row < end; row++) {
         total sum = {0, 0};
         for (size_t first = 0; first < cols; first += CHUNK) {
-            size_t count = smaller(CHUNK, cols - first);
+            size_t count = size_min(CHUNK, cols - first);
             bench_type_read(job->type, job->array, origin + row * cols + first, count, chunk);
             for (size_t i = 0; i < count; i++)
                 add_term(&sum, chunk[i], x[first + i]);
@@ -91,7 +88,7 @@ static void multiply_rows(const multiplication *job, size_t matrix, size_t begin
 static void multiply_part(bench_part part, void *context) {
     const multiplication *job = context;
     for (size_t at = part.begin; at < part.end;) {
-        size_t row = at % job->rows, count = smaller(job->rows - row, part.end - at);
+        size_t row = at % job->rows, count = size_min(job->rows - row, part.end - at);
         multiply_rows(job, at / job->rows, row, row + count);
         at += count;
     }
@@ -179,7 +176,7 @@ static void sample_part(bench_part part, void *context) {
 
 static bench_status check_samples(const bench_work *work, const bench_data *data) {
     sampling job = {.work = work, .data = data};
-    size_t count = smaller(MIN_SAMPLES + SAMPLED_TERMS / work->k, MAX_SAMPLES);
+    size_t count = size_min(MIN_SAMPLES + SAMPLED_TERMS / work->k, MAX_SAMPLES);
     bench_host_parallel(count, sample_part, &job);
     for (const sample *at = job.samples; at < job.samples + count; at++) {
         double found = element(&job, BENCH_OUT, at->matrix, at->row, at->col);

@@ -1,6 +1,6 @@
-/* For the core and the shipped plugins, each of which compiles its own copy. */
-#ifndef COMMON_TEXT_STREAM_H
-#define COMMON_TEXT_STREAM_H
+/* Writing and reading texts of any length. */
+#ifndef COMMON_TEXT_H
+#define COMMON_TEXT_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -39,6 +39,29 @@ static inline bool text_stream_finish(FILE *stream, char **text) {
         *text = NULL;
     }
     return *text != NULL;
+}
+
+/* A text that is written through `file`. It must not move while it is open. */
+typedef struct text_writer {
+    FILE *file;
+    char *text;
+    size_t length; /* once closed */
+} text_writer;
+
+static inline bool text_writer_open(text_writer *self) {
+    *self = (text_writer){0};
+    self->file = text_stream_open(&self->text, &self->length);
+    return self->file != NULL;
+}
+
+/* What was written, for the caller to free, or NULL if memory ran out. */
+static inline char *text_writer_close(text_writer *self) {
+    return text_stream_finish(self->file, &self->text) ? self->text : NULL;
+}
+
+/* Without its UTF-8 byte-order mark. */
+static inline const char *text_skip_mark(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
 }
 
 /* A file's text up to its first NUL, for the caller to free; NULL if it cannot be read. */

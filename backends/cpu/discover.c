@@ -5,39 +5,12 @@
 #include <string.h>
 
 #include "backends/cpu/machine.h"
-#include "backends/cpu/plugin.h"
+#include "common/dtypes.h"
+#include "common/slots.h"
+#include "common/variable.h"
 #include "kernels/cpu/stream.h"
 
-#define SPACES " \t\n\v\f\r"
-
 device_settings settings;
-
-typedef struct word {
-    const char *text;
-    int length;
-} word;
-
-/* A variable's value without the spaces around it. Its length is 0 if it is unset. */
-static word variable_read(const char *name) {
-    const char *text = secure_getenv(name);
-    if (!text)
-        return (word){"", 0};
-    text += strspn(text, SPACES);
-    size_t length = strlen(text);
-    while (length && strchr(SPACES, text[length - 1]))
-        length--;
-    return (word){text, (int)length};
-}
-
-/* `name` is in lower case. strncasecmp would follow the locale, in some of which I is not i. */
-static bool word_is(word given, const char *name) {
-    for (int i = 0; i < given.length; i++) {
-        char letter = given.text[i];
-        if ((letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter) != name[i])
-            return false;
-    }
-    return name[given.length] == '\0';
-}
 
 static weft_status tier_choose(const tier **out) {
     word wanted = variable_read("WEFT_CPU_TIER");
@@ -71,11 +44,8 @@ static weft_status threads_choose(size_t *out) {
 }
 
 weft_status device_discover(weft_discovery *discovery) {
-    weft_status status = tier_choose(&settings.tier);
-    if (status == WEFT_OK)
-        status = threads_choose(&settings.threads);
-    if (status != WEFT_OK)
-        return status;
+    TRY(tier_choose(&settings.tier));
+    TRY(threads_choose(&settings.threads));
     settings.cache_bytes = machine_core_cache_bytes();
     settings.stream_bytes = machine_shared_cache_bytes() / 2;
     stream_stores_abreast = !machine_is_amd();
@@ -83,9 +53,6 @@ weft_status device_discover(weft_discovery *discovery) {
     char name[128];
     machine_name(name, sizeof name);
     uint64_t memory_bytes = machine_memory_bytes();
-    uint64_t floats = WEFT_DTYPE_BIT(WEFT_F32) | WEFT_DTYPE_BIT(WEFT_F64);
-    uint64_t numbers = floats | WEFT_DTYPE_BIT(WEFT_I32) | WEFT_DTYPE_BIT(WEFT_U32) |
-                       WEFT_DTYPE_BIT(WEFT_I64) | WEFT_DTYPE_BIT(WEFT_U64);
     weft_offer offer = {
         .size = sizeof offer,
         .rank = WEFT_RANK_HOST,
@@ -99,11 +66,11 @@ weft_status device_discover(weft_discovery *discovery) {
         .max_group_size = 1,
         .memory_bytes = memory_bytes,
         .max_buffer_bytes = memory_bytes < PTRDIFF_MAX ? memory_bytes : PTRDIFF_MAX,
-        .add_dtypes = numbers,
-        .scan_dtypes = numbers,
-        .reduce_dtypes = numbers,
-        .matmul_dtypes = floats,
-        .convert_dtypes = floats | WEFT_DTYPE_BIT(WEFT_F16) | WEFT_DTYPE_BIT(WEFT_BF16),
+        .add_dtypes = DTYPES_ARITHMETIC,
+        .scan_dtypes = DTYPES_ARITHMETIC,
+        .reduce_dtypes = DTYPES_ARITHMETIC,
+        .matmul_dtypes = DTYPES_FLOAT & DTYPES_ARITHMETIC,
+        .convert_dtypes = DTYPES_FLOAT,
     };
     return host->offer(discovery, &offer);
 }

@@ -1,9 +1,8 @@
-#include "backends/cpu/pool.h"
+#include "backends/cpu/workers.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -80,7 +79,7 @@ static job *worker_await(void) {
                 return pool.open_jobs;
             pthread_mutex_unlock(&pool.lock);
         }
-        spin_pause();
+        thread_pause();
     }
     pthread_mutex_lock(&pool.lock);
     while (!pool.open_jobs) {
@@ -120,18 +119,11 @@ static void *worker_main(void *unused) {
     return unused;
 }
 
-/* Starts as many as the system allows. They block every signal but their own faults, which cannot be handed
- * to another thread, and which would kill the process past its handlers if blocked. */
+/* As many as the system allows. */
 static void workers_start(size_t wanted) {
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    for (pthread_t thread; pool.workers < wanted && pthread_create(&thread, NULL, worker_main, NULL) == 0;
+    for (pthread_t thread; pool.workers < wanted && thread_start(NULL, worker_main, NULL, &thread);
          pool.workers++)
         pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 static void job_post(job *posted) {
@@ -154,7 +146,7 @@ static void job_finish(job *finished) {
     job_close(finished);
     pthread_mutex_unlock(&pool.lock);
     for (int turn = 0; turn < SPIN_TURNS && finished->helpers; turn++)
-        spin_pause();
+        thread_pause();
     if (!finished->helpers)
         return;
 
@@ -168,7 +160,7 @@ static void job_finish(job *finished) {
     pthread_setcancelstate(cancel_state, NULL);
 }
 
-void pool_run(size_t threads, void (*work)(void *context, size_t seat), void *context) {
+void workers_run(size_t threads, void (*work)(void *context, size_t seat), void *context) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     bool shared = threads > 1 && pthread_once(&once, pool_start) == 0 && pool.usable;
     job own = {.work = work, .context = context, .seats = threads, .seats_taken = 1};
@@ -197,8 +189,8 @@ static void loop_share(void *context, size_t seat) {
     }
 }
 
-void pool_for(size_t threads, size_t count, size_t grain,
-              void (*work)(const void *context, size_t index, size_t seat), const void *context) {
+void workers_for(size_t threads, size_t count, size_t grain,
+                 void (*work)(const void *context, size_t index, size_t seat), const void *context) {
     loop shared = {.work = work, .context = context, .count = count, .grain = grain};
-    pool_run(count > grain ? size_min(threads, size_divide_up(count, grain)) : 1, loop_share, &shared);
+    workers_run(count > grain ? size_min(threads, size_divide_up(count, grain)) : 1, loop_share, &shared);
 }

@@ -1,6 +1,6 @@
 /* A product on its way to one of the matmul kernels. matmul.c chooses which. */
-#ifndef BACKENDS_CUDA_PRODUCT_H
-#define BACKENDS_CUDA_PRODUCT_H
+#ifndef BACKENDS_CUDA_MATMUL_H
+#define BACKENDS_CUDA_MATMUL_H
 
 #include <stdlib.h>
 
@@ -40,7 +40,7 @@ static inline bool is_closer(int64_t stride, int64_t other) {
 }
 
 static inline uint64_t shorter_side(const matmul_params *p) {
-    return lesser(p->m, p->n);
+    return size_min(p->m, p->n);
 }
 
 static inline uint64_t longer_side(const matmul_params *p) {
@@ -48,7 +48,7 @@ static inline uint64_t longer_side(const matmul_params *p) {
 }
 
 static inline uint64_t count_tiles(const matmul_params *p, uint64_t rows, uint64_t cols) {
-    return divide_up(p->m, rows) * divide_up(p->n, cols) * p->axes.count;
+    return size_divide_up(p->m, rows) * size_divide_up(p->n, cols) * p->axes.count;
 }
 
 /* Multiply-adds, with c rounded up to whole square tiles. */
@@ -85,7 +85,7 @@ static inline matmul_params product_by_rows(const matmul_params *p) {
  * `early` is as for launch_early. */
 static inline weft_status launch_in_grids(const weft_call *call, launch grid, matmul_params *p, bool early) {
     for (uint64_t blocks = grid.blocks; p->first_block < blocks; p->first_block += grid.blocks) {
-        grid.blocks = lesser(blocks - p->first_block, LAUNCH_BLOCKS_MAX);
+        grid.blocks = size_min(blocks - p->first_block, LAUNCH_BLOCKS_MAX);
         TRY(early ? launch_early(call, &grid, (void *[]){p}) : launch_submit(call, &grid, p));
     }
     return WEFT_OK;

@@ -1,4 +1,4 @@
-#include "backends/opencl/fold.h"
+#include "backends/opencl/rows.h"
 #include "backends/opencl/embedded.h"
 
 enum { REDUCE_SEGMENTS, SCAN_SEGMENTS, REDUCE_BANDS, SCAN_BANDS };
@@ -16,7 +16,7 @@ static const module_source cpu_source = {
 };
 
 /* The xor that turns the operator's choice into the least unsigned integer, or the least float. */
-static kernel_bits flip_choose(weft_dtype dtype, weft_op op) {
+static kernel_bits flip_for(weft_dtype dtype, weft_op op) {
     if (op == WEFT_SUM)
         return 0;
     kernel_bits sign = (kernel_bits)1 << (8 * host->dtype_size(dtype) - 1);
@@ -37,14 +37,14 @@ weft_status fold_kernels_get(weft_backend_device *device, weft_dtype dtype, weft
     bool on_cpu = device->limits.cpu_kernels;
     module_key key = {on_cpu ? &cpu_source : &gpu_source, dtype,
                       .defines = defines[op != WEFT_SUM][task->short_steps]};
-    *out = (fold_kernels){.key = key, .limits = device->limits, .flip = flip_choose(dtype, op)};
+    *out = (fold_kernels){.key = key, .limits = device->limits, .flip = flip_for(dtype, op)};
 
     /* A GPU's teams can lie either way, so it needs no kernels for bands. */
     const size_t indices[] = {REDUCE_SEGMENTS, SCAN_SEGMENTS, on_cpu ? REDUCE_BANDS : REDUCE_SEGMENTS,
                               on_cpu ? SCAN_BANDS : SCAN_SEGMENTS};
     kernel **slots[] = {&out->reduce[0], &out->scan[0], &out->reduce[1], &out->scan[1]};
     for (size_t i = 0; i < sizeof indices / sizeof *indices; i++) {
-        weft_status status = module_get(device, key, indices[i], slots[i]);
+        weft_status status = module_kernel(device, key, indices[i], slots[i]);
         if (status)
             return status;
         out->limits.group_size = size_min(out->limits.group_size, (*slots[i])->limits.group_size);

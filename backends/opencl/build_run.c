@@ -18,7 +18,7 @@ static char *log_get(weft_backend_device *device, cl_program program) {
 static weft_status compile_fail(weft_backend_device *device, const build_request *request,
                                 const header_set *headers, cl_program program, cl_int code) {
     if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS)
-        return driver_check("clBuildProgram", code);
+        return driver_status("clBuildProgram", code);
     size_t lines_before = 0;
     for (size_t i = 0; i < BUILD_MAX_TEXTS && request->texts[i]; i++) {
         for (const char *at = request->texts[i]; *at; at++)
@@ -27,7 +27,7 @@ static weft_status compile_fail(weft_backend_device *device, const build_request
     char *raw = log_get(device, program), *log = raw ? log_mend(raw, headers, lines_before) : NULL;
     weft_status status = WEFT_COMPILE_FAILED;
     if (!log)
-        status = memory_lack("the log of a failed build");
+        status = no_memory("the log of a failed build");
     else if (!request->source)
         host->fail(status,
                    "opencl: clBuildProgram failed with %s (%d) on %s; update the OpenCL driver, or choose "
@@ -60,10 +60,10 @@ static weft_status texts_compile(weft_backend_device *device, const build_reques
     char *options = NULL;
     if (asprintf(&options, "%s%s%s", request->options, request->describes ? " -cl-kernel-arg-info" : "",
                  headers->options ? headers->options : "") < 0)
-        return memory_lack("a build's options");
+        return no_memory("a build's options");
     cl_int code = CL_SUCCESS;
     cl_program program = cl.CreateProgramWithSource(device->context, count, texts, NULL, &code);
-    weft_status status = driver_check("clCreateProgramWithSource", code);
+    weft_status status = driver_status("clCreateProgramWithSource", code);
     if (!status)
         code = cl.BuildProgram(program, 1, &device->id, options, NULL, NULL);
     free(options);
@@ -75,8 +75,8 @@ static weft_status texts_compile(weft_backend_device *device, const build_reques
     return status;
 }
 
-weft_status compile_run(weft_backend_device *device, const build_request *request, const char *ending,
-                        cl_program *out) {
+weft_status build_run(weft_backend_device *device, const build_request *request, const char *ending,
+                      cl_program *out) {
     header_set headers = {0};
     weft_status status = request->source ? headers_open(request->source, &headers) : WEFT_OK;
     if (!status)

@@ -1,8 +1,9 @@
-/* The functions in the plugin's table. <weft/backend.h> has their contracts. */
-#ifndef BACKENDS_CUDA_SLOTS_H
-#define BACKENDS_CUDA_SLOTS_H
+/* What each shipped plugin calls the functions in its table, if it has them. <weft/backend.h> has their
+ * contracts. */
+#ifndef COMMON_SLOTS_H
+#define COMMON_SLOTS_H
 
-#include <weft/backend.h>
+#include "common/host.h"
 
 weft_status device_discover(weft_discovery *discovery);
 weft_status device_open(uint32_t ordinal, weft_backend_device **out);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "backends/cpu/pool.h"
+#include "backends/cpu/workers.h"
 #include "tests/cpu/fixture.h"
 
 enum { THREADS = 5, INDICES = 1000 };
@@ -30,7 +30,7 @@ static void census_visit(const void *context, size_t index, size_t seat) {
 
 static bool loop_is_exact(size_t threads, size_t count, size_t grain) {
     census counts = {.threads = threads}, *shared = &counts;
-    pool_for(threads, count, grain, census_visit, &shared);
+    workers_for(threads, count, grain, census_visit, &shared);
     for (size_t i = 0; i < INDICES; i++)
         if (counts.visits[i] != (i < count))
             return false;
@@ -56,7 +56,7 @@ static void meeting_attend(void *context, size_t seat) {
 
 static bool workers_come(void) {
     meeting room = {0};
-    pool_run(THREADS, meeting_attend, &room);
+    workers_run(THREADS, meeting_attend, &room);
     return room.present == THREADS;
 }
 
@@ -115,7 +115,7 @@ static void a_child_forked_amid_work_gets_new_workers(void **state) {
 static void workers_block_signals_and_the_caller_does_not(void **state) {
     (void)state;
     meeting room = {0};
-    pool_run(THREADS, meeting_attend, &room);
+    workers_run(THREADS, meeting_attend, &room);
     assert_int_equal(room.signals_blocked, THREADS - 1);
     sigset_t mask;
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
@@ -126,7 +126,7 @@ static void workers_block_signals_and_the_caller_does_not(void **state) {
 static bool rounds_to_nearest_for_a_caller_that_rounds_up(void) {
     meeting room = {0};
     fesetround(FE_UPWARD);
-    pool_run(THREADS, meeting_attend, &room);
+    workers_run(THREADS, meeting_attend, &room);
     volatile float one = 1, tiny = 0x1p-30F;
     return room.nearest == THREADS && one + tiny > one;
 }
@@ -163,7 +163,7 @@ static void seat_note_thread(void *context, size_t seat) {
 
 static bool workers_end_and_return(void) {
     atomic_int worker = 0;
-    pool_run(2, seat_note_thread, &worker);
+    workers_run(2, seat_note_thread, &worker);
     while (tgkill(getpid(), worker, 0) == 0)
         usleep(10000);
     return workers_come();

@@ -1,6 +1,6 @@
 /* What scan and reduce share: one program for each type and kind of operator, and its launches. */
-#ifndef BACKENDS_OPENCL_FOLD_H
-#define BACKENDS_OPENCL_FOLD_H
+#ifndef BACKENDS_OPENCL_ROWS_H
+#define BACKENDS_OPENCL_ROWS_H
 
 #include "backends/opencl/launch.h"
 #include "backends/opencl/split.h"
