@@ -3,6 +3,7 @@
 #define BACKENDS_OPENCL_BUILD_H
 
 #include "backends/opencl/device.h"
+#include "backends/opencl/property.h"
 #include "backends/opencl/signature.h"
 
 enum { BUILD_MAX_TEXTS = 7 };
@@ -30,5 +31,11 @@ weft_status describe_run(weft_backend_device *device, const build_request *reque
 
 /* Fills in the bytes of each value that has none yet. */
 weft_status probe_run(weft_backend_device *device, const build_request *request, signature_list *signatures);
+
+/* All that decides a binary besides its source and options, for the caller to free. NULL without memory. */
+char *identity_describe(inquiry *about);
+
+/* Whether to leave binaries to a cache of the driver's own. */
+bool platform_keeps_binaries(inquiry *about);
 
 #endif

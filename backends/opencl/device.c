@@ -1,4 +1,5 @@
 #include "backends/opencl/device.h"
+#include "backends/opencl/build.h"
 #include "backends/opencl/discover.h"
 #include "backends/opencl/module.h"
 #include "backends/opencl/property.h"
@@ -21,15 +22,10 @@ static weft_status device_start(weft_backend_device *device, cl_context context,
         return no_memory("a device");
     device->keeps_binaries = platform_keeps_binaries(&about);
     device->limits.compute_units = size_max(property_uint(&about, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
-    weft_status status = driver_status("a query of a device", about.code);
-    if (!status)
-        status = DRIVER_CALL(RetainDevice, id);
-    if (status)
-        return status;
+    TRY(driver_status("a query of a device", about.code));
+    TRY(DRIVER_CALL(RetainDevice, id));
     device->id = id;
-    status = DRIVER_CALL(RetainContext, context);
-    if (status)
-        return status;
+    TRY(DRIVER_CALL(RetainContext, context));
     device->context = context;
     cl_int code = CL_SUCCESS;
     device->service_queue = cl.CreateCommandQueue(context, id, 0, &code);

@@ -85,9 +85,7 @@ weft_status kernel_get(weft_backend_device *device, weft_backend_program *progra
     if (index == program->signatures.count)
         return name_refuse(program, name);
     const signature *found = &program->signatures.kernels[index];
-    weft_status status = signature_check(&device->launch_limits, found);
-    if (status)
-        return status;
+    TRY(signature_check(&device->launch_limits, found));
 
     weft_backend_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel)
@@ -98,7 +96,8 @@ weft_status kernel_get(weft_backend_device *device, weft_backend_program *progra
         .handle = cl.CreateKernel(program->handle, found->name, &code),
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    status = code == CL_SUCCESS ? facts_query(device, found, kernel) : driver_status("clCreateKernel", code);
+    weft_status status =
+        code == CL_SUCCESS ? facts_query(device, found, kernel) : driver_status("clCreateKernel", code);
     if (status) {
         kernel_destroy(device, kernel);
         return status;

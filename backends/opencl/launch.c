@@ -85,9 +85,7 @@ weft_status launch_submit(const weft_call *call, kernel *target, const launch *w
 weft_status tiles_launch(const weft_call *call, module_key key, size_t first_bytes, const weft_axes *axes,
                          const weft_operand *const *operands, size_t count) {
     kernel *tiles = NULL;
-    weft_status status = module_kernel(call->device, key, 0, &tiles);
-    if (status)
-        return status;
+    TRY(module_kernel(call->device, key, 0, &tiles));
     tiling_plan plan = tiling_choose(&tiles->limits, host->dtype_size(key.dtype), axes, operands, count);
     launch work = {plan.grid, &plan.rows, &plan.tiling, sizeof plan.tiling, .first_bytes = first_bytes};
     for (size_t i = 0; i < count; i++)

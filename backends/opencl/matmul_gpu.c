@@ -151,9 +151,7 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
                                   size_t items, size_t group_size) {
     kernel_product product = product_describe(task);
     weft_operand parts;
-    weft_status status = product_cut(call, task, items, &product, &parts);
-    if (status)
-        return status;
+    TRY(product_cut(call, task, items, &product, &parts));
     launch_grid grid = {.groups = size_divide_up(items * (size_t)product.parts, group_size),
                         .group_size = group_size};
     if (product.parts == 1)
@@ -165,8 +163,8 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
     kernel_product unscaled = product;
     unscaled.alpha = scalar_bits(task->dtype, 1);
     unscaled.beta = scalar_bits(task->dtype, 0);
-    status = module_kernel(call->device, product_key(call->device, task, &direct_source, NULL), MATMUL_JOIN,
-                           &join);
+    weft_status status = module_kernel(call->device, product_key(call->device, task, &direct_source, NULL),
+                                       MATMUL_JOIN, &join);
     if (!status)
         status = launch_submit(call, multiply,
                                &(launch){grid, &task->axes, &unscaled, sizeof unscaled,
@@ -180,10 +178,8 @@ static weft_status product_launch(const weft_call *call, const weft_matmul_task 
 
 static weft_status direct_run(const weft_call *call, const weft_matmul_task *task) {
     kernel *direct = NULL;
-    weft_status status = module_kernel(call->device, product_key(call->device, task, &direct_source, NULL),
-                                       MATMUL_DIRECT, &direct);
-    if (status)
-        return status;
+    TRY(module_kernel(call->device, product_key(call->device, task, &direct_source, NULL), MATMUL_DIRECT,
+                      &direct));
     return product_launch(call, task, direct, task->axes.count * task->m * task->n,
                           group_size_choose(&direct->limits, 0));
 }

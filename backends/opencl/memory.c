@@ -61,13 +61,11 @@ void memory_free(weft_backend_device *device, weft_memory memory, size_t bytes) 
 /* OpenCL's pinned memory is a buffer in host memory that stays mapped. Only its address is ever used. */
 weft_status pinned_alloc(weft_backend_device *device, size_t bytes, void **address, uintptr_t *handle) {
     cl_mem buffer = NULL;
-    weft_status status = buffer_create(device, CL_MEM_ALLOC_HOST_PTR, bytes, &buffer);
-    if (status)
-        return status;
+    TRY(buffer_create(device, CL_MEM_ALLOC_HOST_PTR, bytes, &buffer));
     cl_int code = CL_SUCCESS;
     *address = cl.EnqueueMapBuffer(device->service_queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                    bytes, 0, NULL, NULL, &code);
-    status = allocation_check(device, "clEnqueueMapBuffer", code, bytes);
+    weft_status status = allocation_check(device, "clEnqueueMapBuffer", code, bytes);
     if (status)
         cl.ReleaseMemObject(buffer);
     else

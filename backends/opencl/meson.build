@@ -21,11 +21,11 @@ opencl_embedded = custom_target('opencl-kernels',
 )
 
 opencl_sources = files(
-  'add.c', 'build.c', 'command.c', 'build_run.c', 'convert.c', 'copy.c', 'describe.c', 'device.c', 'discover.c',
-  'driver.c', 'event.c', 'rows.c', 'headers.c', 'kernel.c', 'kernel_launch.c', 'launch.c', 'log.c', 'lookback.c',
-  'matmul.c', 'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'native.c', 'offer.c', 'plan.c', 'plugin.c',
-  'probe.c', 'program.c', 'property.c', 'queue.c', 'reduce.c', 'scan.c', 'signature.c', 'signature_query.c',
-  'split.c', 'tiling.c', 'transfer.c', 'watch.c',
+  'add.c', 'build.c', 'build_identity.c', 'build_run.c', 'command.c', 'convert.c', 'copy.c', 'describe.c',
+  'device.c', 'discover.c', 'driver.c', 'event.c', 'headers.c', 'kernel.c', 'kernel_launch.c', 'launch.c', 'log.c',
+  'lookback.c', 'matmul.c', 'matmul_cpu.c', 'matmul_gpu.c', 'memory.c', 'module.c', 'native.c', 'offer.c', 'plan.c',
+  'plugin.c', 'probe.c', 'program.c', 'property.c', 'queue.c', 'reduce.c', 'rows.c', 'scan.c', 'signature.c',
+  'signature_query.c', 'split.c', 'tiling.c', 'transfer.c', 'watch.c',
 )
 
 plugins += {'opencl': {'sources': [opencl_sources, opencl_embedded], 'dependencies': threads}}

@@ -47,14 +47,12 @@ static weft_status root_find(uintptr_t device, cl_device_id *root) {
 /* For a context of sub-devices, PoCL lists their root. */
 static weft_status member_check(uintptr_t context, uintptr_t device, cl_device_id root) {
     size_t bytes = 0;
-    weft_status status =
-        HANDLE_QUERY(cl_context, context, GetContextInfo, CL_CONTEXT_DEVICES, 0, NULL, &bytes);
-    if (status)
-        return status;
+    TRY(HANDLE_QUERY(cl_context, context, GetContextInfo, CL_CONTEXT_DEVICES, 0, NULL, &bytes));
     cl_device_id *members = malloc(bytes);
     if (!members)
         return no_memory("a context's devices");
-    status = DRIVER_CALL(GetContextInfo, (cl_context)context, CL_CONTEXT_DEVICES, bytes, members, NULL);
+    weft_status status =
+        DRIVER_CALL(GetContextInfo, (cl_context)context, CL_CONTEXT_DEVICES, bytes, members, NULL);
     bool is_member = false;
     for (size_t i = 0; i < bytes / sizeof(cl_device_id) && !status; i++)
         is_member |= members[i] == (cl_device_id)device || members[i] == root;
@@ -72,11 +70,8 @@ weft_status device_find(uintptr_t context, uintptr_t device, uint32_t *ordinal, 
                           "opencl: the %s is 0; pass a cl_context and one of its cl_device_ids",
                           context ? "device" : "context");
     cl_device_id root = NULL;
-    weft_status status = root_find(device, &root);
-    if (!status)
-        status = member_check(context, device, root);
-    if (status)
-        return status;
+    TRY(root_find(device, &root));
+    TRY(member_check(context, device, root));
     for (*ordinal = 0; found_device_at(*ordinal); ++*ordinal) {
         if (found_device_at(*ordinal)->id == root) {
             *is_usual = (cl_device_id)device == root && (cl_context)context == device_usual_context(*ordinal);
@@ -111,17 +106,11 @@ weft_status queue_wrap(weft_backend_device *device, uintptr_t native, weft_backe
     cl_context context = NULL;
     cl_device_id id = NULL;
     cl_command_queue_properties properties = 0;
-    weft_status status = HANDLE_QUERY(cl_command_queue, native, GetCommandQueueInfo, CL_QUEUE_CONTEXT,
-                                      sizeof(cl_context), &context, NULL);
-    if (!status)
-        status = context_check(device, "cl_command_queue", native, context);
-    if (!status)
-        status = DRIVER_CALL(GetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
-    if (!status)
-        status = DRIVER_CALL(GetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
-                             NULL);
-    if (status)
-        return status;
+    TRY(HANDLE_QUERY(cl_command_queue, native, GetCommandQueueInfo, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                     &context, NULL));
+    TRY(context_check(device, "cl_command_queue", native, context));
+    TRY(DRIVER_CALL(GetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL));
+    TRY(DRIVER_CALL(GetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL));
     if (id != device->id)
         return host->fail(WEFT_INVALID_ARGUMENT,
                           "opencl: cl_command_queue %p is on another device (%p) than this one (%p); use "
@@ -132,9 +121,7 @@ weft_status queue_wrap(weft_backend_device *device, uintptr_t native, weft_backe
                           "opencl: cl_command_queue %p runs out of order; create it without "
                           "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE",
                           (void *)queue);
-    status = DRIVER_CALL(RetainCommandQueue, queue);
-    if (status)
-        return status;
+    TRY(DRIVER_CALL(RetainCommandQueue, queue));
     device->is_watched = true;
     *out = (weft_backend_queue *)queue;
     return WEFT_OK;

@@ -19,14 +19,9 @@ void property_read(inquiry *about, cl_device_info name, void *out, size_t bytes)
 cl_uint property_uint(inquiry *about, cl_device_info name);
 cl_ulong property_ulong(inquiry *about, cl_device_info name);
 
-/* These two also take CL_PLATFORM_NAME and CL_PLATFORM_VERSION. */
+/* These three also take CL_PLATFORM_NAME and CL_PLATFORM_VERSION. */
+char *property_text(inquiry *about, cl_uint name); /* for the caller to free, or NULL */
 void property_print(inquiry *about, cl_uint name, char out[TEXT_BYTES]);
 bool property_mentions(inquiry *about, cl_uint name, const char *word);
-
-/* All that decides a binary besides its source and options, for the caller to free. NULL without memory. */
-char *identity_describe(inquiry *about);
-
-/* Whether to leave binaries to a cache of the driver's own. */
-bool platform_keeps_binaries(inquiry *about);
 
 #endif

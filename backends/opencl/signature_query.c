@@ -24,14 +24,12 @@ size_t type_bytes(const char *type) {
 static weft_status parameter_text(cl_kernel handle, cl_uint index, cl_kernel_arg_info name,
                                   const char **out) {
     size_t bytes = 0;
-    weft_status status = DRIVER_CALL(GetKernelArgInfo, handle, index, name, 0, NULL, &bytes);
-    if (status)
-        return status;
+    TRY(DRIVER_CALL(GetKernelArgInfo, handle, index, name, 0, NULL, &bytes));
     char *value = calloc(bytes + 1, 1);
     *out = value;
     if (!value)
         return no_memory("a kernel's parameters");
-    status = DRIVER_CALL(GetKernelArgInfo, handle, index, name, bytes, value, NULL);
+    weft_status status = DRIVER_CALL(GetKernelArgInfo, handle, index, name, bytes, value, NULL);
     for (size_t length = strlen(value); length > 0 && strchr("* ", value[length - 1]); length--)
         value[length - 1] = '\0';
     return status;
@@ -41,20 +39,14 @@ static weft_status parameter_query(cl_kernel handle, cl_uint index, weft_paramet
     cl_kernel_arg_address_qualifier space = 0;
     cl_kernel_arg_access_qualifier access = 0;
     cl_kernel_arg_type_qualifier qualifiers = 0;
-    weft_status status = parameter_text(handle, index, CL_KERNEL_ARG_NAME, &out->name);
-    if (!status)
-        status = parameter_text(handle, index, CL_KERNEL_ARG_TYPE_NAME, &out->type);
-    if (!status)
-        status = DRIVER_CALL(GetKernelArgInfo, handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space,
-                             &space, NULL);
-    if (!status)
-        status = DRIVER_CALL(GetKernelArgInfo, handle, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access,
-                             &access, NULL);
-    if (!status)
-        status = DRIVER_CALL(GetKernelArgInfo, handle, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
-                             &qualifiers, NULL);
-    if (status)
-        return status;
+    TRY(parameter_text(handle, index, CL_KERNEL_ARG_NAME, &out->name));
+    TRY(parameter_text(handle, index, CL_KERNEL_ARG_TYPE_NAME, &out->type));
+    TRY(DRIVER_CALL(GetKernelArgInfo, handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                    NULL));
+    TRY(DRIVER_CALL(GetKernelArgInfo, handle, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access,
+                    NULL));
+    TRY(DRIVER_CALL(GetKernelArgInfo, handle, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
+                    &qualifiers, NULL));
 
     /* Only an image or a pipe has an access qualifier, whatever a typedef calls it. */
     if (access != CL_KERNEL_ARG_ACCESS_NONE || strcmp(out->type, "sampler_t") == 0) {

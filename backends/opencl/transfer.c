@@ -63,10 +63,8 @@ static weft_status access_check(direction way, const weft_transfer_task *task) {
 }
 
 static weft_status transfer_submit(const weft_call *call, direction way, const weft_transfer_task *task) {
-    weft_status status = access_check(way, task);
-    if (status)
-        return status;
-    status = rows_transfer(call, way, task);
+    TRY(access_check(way, task));
+    weft_status status = rows_transfer(call, way, task);
     /* Rows that were submitted before a failure must not outlive the caller's memory. */
     weft_status ended = status ? queue_finish(call->device, call->queue) : WEFT_OK;
     return ended ? ended : status;
