@@ -93,14 +93,17 @@ static weft_status drain(weft_queue *queue) {
 
 /* In one step, or another thread could leave a fence in the queue after it has drained. A failure has no
  * caller to go to. If it lasts, nothing will ever show when the queue's memory is free, so the device is
- * lost. */
+ * lost; but a plugin that is short of memory has waited as best it can. */
 static void drain_and_shut(weft_queue *queue) {
     error_kept kept;
     error_set_aside(&kept);
     os_lock_take(&queue->life);
     weft_status status = drain(queue);
-    if (status != WEFT_OK && !queue_is_done(queue, queue->submitted) && drain(queue) != WEFT_OK)
-        queue->device->lost = true;
+    if (status != WEFT_OK && !queue_is_done(queue, queue->submitted)) {
+        status = drain(queue);
+        if (status != WEFT_OK && status != WEFT_OUT_OF_MEMORY)
+            queue->device->lost = true;
+    }
     queue->is_open = false;
     os_lock_drop(&queue->life);
     error_bring_back(&kept);

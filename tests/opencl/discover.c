@@ -40,6 +40,15 @@ static void an_old_loader_is_refused(void **state) {
     discovery_fails(WEFT_UNSUPPORTED, "clEnqueueMarkerWithWaitList", "OpenCL 1.2");
 }
 
+static void a_core_without_the_newest_functions_is_refused(void **state) {
+    (void)state;
+    static weft_host older;
+    older = *host;
+    older.revision = 2;
+    backend = weft_backend_entry(&older);
+    discovery_fails(WEFT_UNSUPPORTED, "newer than libweft", "one release");
+}
+
 static void no_platform_is_an_absence(void **state) {
     (void)state;
     discovery_fails(WEFT_NOT_FOUND, "no OpenCL platform", "pocl-opencl-icd");
@@ -137,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_missing_loader_is_named, start),
         cmocka_unit_test_setup(an_old_loader_is_refused, start),
+        cmocka_unit_test_setup(a_core_without_the_newest_functions_is_refused, start),
         cmocka_unit_test_setup(no_platform_is_an_absence, start),
         cmocka_unit_test_setup(each_unusable_platform_and_device_has_its_reason, start),
         cmocka_unit_test_setup(ordinals_count_usable_devices_across_platforms, start),

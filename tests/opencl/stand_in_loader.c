@@ -338,6 +338,10 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, QUERY) {
 }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event *awaited) {
+    void *volatile room = malloc(1); /* so that it meets a shortage too */
+    if (!room)
+        return CL_OUT_OF_HOST_MEMORY;
+    free(room);
     stand_in.waits++;
     stand_in.unflushed = 0;
     return event_state(*awaited) < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : outcome(__func__);
