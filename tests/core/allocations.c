@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 /* A sanitizer calls malloc before it can check anything. */
 #define EARLY __attribute__((no_sanitize("address", "thread", "undefined")))
 
@@ -51,9 +55,12 @@ static int find_loader(struct dl_phdr_info *library, size_t size, void *unused) 
     return 0;
 }
 
-size_t allocations_alive(void) {
+__attribute__((constructor)) static void locate_loader(void) {
     loader_start = getauxval(AT_BASE);
     dl_iterate_phdr(find_loader, NULL);
+}
+
+size_t allocations_alive(void) {
     mine.follows = true;
     return alive;
 }
@@ -71,7 +78,12 @@ EARLY static bool is_refused(void) {
 }
 
 EARLY static void *follow(void *block, const void *caller) {
-    if (!block || !mine.follows || (uintptr_t)caller - loader_start < loader_bytes)
+    bool is_loaders = (uintptr_t)caller - loader_start < loader_bytes;
+#ifdef __SANITIZE_ADDRESS__
+    if (block && is_loaders)
+        __lsan_ignore_object(block); /* as LeakSanitizer would by itself, if it saw that caller */
+#endif
+    if (!block || !mine.follows || is_loaders)
         return block;
     size_t at = 0;
     while (at < used && followed[at])

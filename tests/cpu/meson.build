@@ -16,16 +16,18 @@ foreach name : ['bits', 'device', 'edges', 'grid', 'promises', 'workers']
 endforeach
 
 # The suite has already run on the best tier. An odd number of threads cuts work unevenly.
-foreach tier : cpu_tiers.keys()
-  if tier != 'avx512' and cpu_tiers.keys().length() > 1
-    test('suite-cpu-' + tier, suite,
-      args: ['cpu', '--required'],
-      env: {'WEFT_CPU_TIER': tier, 'WEFT_CPU_THREADS': '3'},
-      depends: plugin_targets,
-      suite: 'cpu',
-      timeout: 1200,
-    )
-  endif
+lower_tiers = cpu_has_x86_tiers ? ['portable'] : []
+if cpu_has_x86_tiers and cc.get_define('__AVX512F__', args: '-march=native') != ''
+  lower_tiers += 'avx2'
+endif
+foreach tier : lower_tiers
+  test('suite-cpu-' + tier, suite,
+    args: ['cpu', '--required'],
+    env: {'WEFT_CPU_TIER': tier, 'WEFT_CPU_THREADS': '3'},
+    depends: plugin_targets,
+    suite: 'cpu',
+    timeout: 1200,
+  )
 endforeach
 
 # A sanitizer would take minutes over these, and sees the same code at smaller sizes.

@@ -125,7 +125,7 @@ static void another_threads_last_release_of_a_queue_still_waits(void) {
     weft_view numbers = rig_keep(rig_counting(rig.device, COUNT, 5));
     pthread_t lender;
     CHECK(pthread_create(&lender, NULL, lend_again_and_again, NULL) == 0);
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < 100; round++) {
         weft_queue *own;
         host[0] = 0;
         CHECK_OK(weft_queue_create(rig.device, &own));

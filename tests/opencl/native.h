@@ -16,6 +16,7 @@ typedef struct native_rig {
     cl_command_queue native; /* with no profiling */
     weft_device *device;
     weft_queue *queue;
+    cl_event gate; /* a user event that the case has made; its end opens it, or a failure would hang */
 } native_rig;
 
 extern native_rig rig;

@@ -83,7 +83,7 @@ static void the_users_commands_take_their_turn(void) {
     weft_event *event = NULL;
     CHECK_OK(weft_queue_create(rig.device, &second));
     cl_mem memory = (cl_mem)weft_buffer_native(x.buffer);
-    cl_event gate = clCreateUserEvent(rig.context, NULL);
+    cl_event gate = rig.gate = clCreateUserEvent(rig.context, NULL);
     const float seven = 7;
     float last = 0;
     CHECK_CL(clEnqueueFillBuffer(rig.native, memory, &seven, sizeof seven, 0, COUNT * sizeof seven, 1, &gate,
@@ -102,7 +102,6 @@ static void the_users_commands_take_their_turn(void) {
     for (; !done; sched_yield())
         CHECK_OK(weft_event_poll(event, &done));
     CHECK(last == 14);
-    CHECK_CL(clReleaseEvent(gate));
     weft_event_release(event);
     weft_queue_release(second);
 }
@@ -180,14 +179,17 @@ static void child_live(void) {
 /* The parent's work cannot end before the child has. */
 static void a_forked_child_loses_the_driver_and_the_parent_does_not(void) {
     inherited = vector_counting(0, COUNT);
-    cl_event gate = clCreateUserEvent(rig.context, NULL);
+    cl_event gate = rig.gate = clCreateUserEvent(rig.context, NULL);
     CHECK_CL(clEnqueueBarrierWithWaitList(rig.native, 1, &gate, NULL));
     CHECK_OK(weft_add(rig.queue, inherited, inherited, inherited));
+#ifdef __SANITIZE_ADDRESS__
+    check_fork(child_live, false); /* a child calls no slot, so the plugin's records would count as leaks */
+#else
     check_fork(child_live, true);
+#endif
     CHECK_CL(clSetUserEventStatus(gate, CL_COMPLETE));
     CHECK_OK(weft_add(rig.queue, inherited, inherited, inherited));
     vector_expect(rig.queue, inherited, 0, 4);
-    CHECK_CL(clReleaseEvent(gate));
 }
 
 const check_case handle_cases[] = {

@@ -88,6 +88,10 @@ static void case_run(const check_case *each) {
 static void case_end(const check_case *each, check_outcome outcome) {
     (void)each;
     (void)outcome;
+    if (rig.gate) {
+        clSetUserEventStatus(rig.gate, CL_COMPLETE);
+        clReleaseEvent(rig.gate);
+    }
     while (kept_count > 0)
         weft_buffer_release(kept[--kept_count]);
     weft_queue_release(rig.queue);
