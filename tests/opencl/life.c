@@ -95,6 +95,7 @@ static weft_status live(life *self) {
 static struct sweep_state {
     size_t calls, commands; /* up to the last status of a life in which nothing fails */
     size_t blocks, nth;
+    bool was_refused;
 } * shared;
 
 static weft_status program_run(void) {
@@ -201,6 +202,25 @@ static void each_host_allocation_may_fail(void) {
     sweep_allocations(NULL, program_run);
 }
 
+/* With no room to keep a command's event the plugin waits for it, and that wait is short of memory too. */
+static void command_meets_a_shortage(void) {
+    life self = {0};
+    CHECK_OK(set_up(&self));
+    allocations_refuse(shared->nth, true);
+    weft_status status = weft_copy(self.queue, weft_vector(self.pooled, WEFT_F32, 64),
+                                   weft_vector(self.wrapped, WEFT_F32, 64));
+    shared->was_refused = allocations_resume();
+    CHECK(status == WEFT_OK || status == WEFT_OUT_OF_MEMORY);
+    CHECK_OK(weft_queue_finish(self.queue));
+}
+
+static void a_failed_wait_is_no_failed_command(void) {
+    driver_choose(CL_DEVICE_TYPE_GPU);
+    shared->was_refused = true;
+    for (shared->nth = 1; shared->was_refused; shared->nth++)
+        check_fork(command_meets_a_shortage, false);
+}
+
 static int entry_remove(const char *path, const struct stat *facts, int kind, struct FTW *place) {
     (void)facts;
     (void)kind;
@@ -214,10 +234,9 @@ static void case_run(const check_case *each) {
 
 int main(void) {
     static const check_case cases[] = {
-        CASE(each_driver_call_may_fail),
-        CASE(the_driver_may_die_at_any_call),
-        CASE(no_failed_command_passes_as_success),
-        CASE(each_host_allocation_may_fail),
+        CASE(each_driver_call_may_fail),           CASE(the_driver_may_die_at_any_call),
+        CASE(no_failed_command_passes_as_success), CASE(each_host_allocation_may_fail),
+        CASE(a_failed_wait_is_no_failed_command),
     };
     char folder[] = "/tmp/weft-life-XXXXXX";
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -32,6 +32,11 @@ def first(spans, name):
     return next(span for span in spans if span["name"] == name)
 
 
+def selector_in(tracks, backend):
+    """A backend's best device need not be its first."""
+    return next(name.split()[0] for name in tracks if name.startswith(f"{backend}:"))
+
+
 class Scene(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
@@ -72,16 +77,17 @@ class Scene(unittest.TestCase):
             ends.append(span["ts"] + span["dur"])
             self.assertEqual(ends[-1], min(ends), span)
 
-    def check_built_ins(self, device, wait):
-        tracks = self.trace(device, "built_ins")
-        main, second = tracks[f"{device}:0 queue 1"], tracks[f"{device}:0 queue 2"]
+    def check_built_ins(self, backend, wait):
+        tracks = self.trace(backend, "built_ins")
+        device = selector_in(tracks, backend)
+        main, second = tracks[f"{device} queue 1"], tracks[f"{device} queue 2"]
         self.assertEqual(calls(main), [*CALLS, "copy"])
         self.assertEqual(calls(second), [*wait, "add"])
         self.assertEqual({span["args"]["clock"] for span in main}, {"device"})
         product = first(main, "matmul")
         self.assertGreater(product["dur"], 0)
-        self.assertEqual(product["args"]["a"], f"f32[64, 64] on {device}:0")
-        self.assertEqual(product["args"]["b"], f"f32[64, 64] strided on {device}:0")
+        self.assertEqual(product["args"]["a"], f"f32[64, 64] on {device}")
+        self.assertEqual(product["args"]["b"], f"f32[64, 64] strided on {device}")
         self.assertEqual(first(main, "scan")["args"]["op"], "min")
         self.assertEqual(first(main, "copy")["args"]["to"], "f32[4096] on the host")
         return main
@@ -199,17 +205,18 @@ class OnADriver(Scene):
     device = os.environ.get("WEFT_DEVICE")
 
     def test_built_ins(self):
-        print(f"on {self.device}:0")
         self.check_built_ins(self.device, wait=["wait"])
 
     def test_compilations_are_shown_and_names_stay_text(self):
         source = self.folder / "caf\u00e9 '%s'.cl"
         source.write_text("kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }\n")
         tracks = self.trace(self.device, "kernels", source)
-        main = tracks[f"{self.device}:0 queue 1"]
+        device = selector_in(tracks, self.device)
+        print(f"on {device}")
+        main = tracks[f"{device} queue 1"]
         self.assertEqual(calls(main), ["fill", "twice", "for", "add", "copy"])
         self.assertEqual(first(main, "twice")["args"]["global"], [4096])
-        self.assertEqual(first(main, "twice")["args"]["args"], [f"f32[4096] on {self.device}:0"])
+        self.assertEqual(first(main, "twice")["args"]["args"], [f"f32[4096] on {device}"])
         self.assertEqual(first(main, "for")["args"]["body"], 'x[i] += 1; // "\\\t\x01\ufffd\u00e9 %n\n')
         compiled = [span["args"]["subject"] for span in tracks["host thread"] if span["name"] == "compile"]
         self.assertIn(str(source), compiled)
