@@ -172,9 +172,9 @@ const weft_offer *driver_offer(const weft_call *call) {
 
 weft_status driver_submit(const weft_call *call, const char *slot, const work *task) {
     ENTER(call->device, slot);
-    stream_enter(call->queue);
+    stream_enter(call);
     stream_submit(call->queue, task);
-    stream_leave(call->queue);
+    stream_leave(call);
     async.tasks++;
     return WEFT_OK;
 }
@@ -190,9 +190,9 @@ static weft_status queue_finish(weft_backend_device *device, weft_backend_queue 
 static weft_status queue_wait(const weft_call *call, weft_backend_event *event) {
     ENTER(call->device, __func__);
     GUARANTEED(event->device == call->device || !async.devices_are_strangers);
-    stream_enter(call->queue);
+    stream_enter(call);
     stream_wait(call->queue, event);
-    stream_leave(call->queue);
+    stream_leave(call);
     return WEFT_OK;
 }
 

@@ -16,7 +16,8 @@ struct weft_backend_queue {
     step *first, *last; /* a step stays first while it runs */
     size_t submitted, completed;
     bool is_held, is_closing;
-    atomic_bool is_in_slot;
+    _Atomic(const weft_call *)
+        in_slot; /* several of the core's queues may wrap this one, each with its own call */
     weft_backend_queue *next;
 };
 
@@ -113,7 +114,7 @@ weft_backend_queue *stream_create(weft_backend_device *device) {
 
 void stream_destroy(weft_backend_queue *queue) {
     pthread_mutex_lock(&lock);
-    GUARANTEED(!queue->first && !queue->is_in_slot);
+    GUARANTEED(!queue->first && !queue->in_slot);
     weft_backend_queue **link = &queues;
     while (*link != queue)
         link = &(*link)->next;
@@ -128,12 +129,12 @@ weft_backend_device *stream_device(const weft_backend_queue *queue) {
     return queue->device;
 }
 
-void stream_enter(weft_backend_queue *queue) {
-    GUARANTEED(!atomic_exchange(&queue->is_in_slot, true));
+void stream_enter(const weft_call *call) {
+    GUARANTEED(atomic_exchange(&call->queue->in_slot, call) != call);
 }
 
-void stream_leave(weft_backend_queue *queue) {
-    queue->is_in_slot = false;
+void stream_leave(const weft_call *call) {
+    call->queue->in_slot = NULL;
 }
 
 static void push(weft_backend_queue *queue, step contents) {

@@ -16,8 +16,8 @@ void stream_destroy(weft_backend_queue *queue);
 weft_backend_device *stream_device(const weft_backend_queue *queue);
 
 /* Around a slot that takes a weft_call, to catch two at once. */
-void stream_enter(weft_backend_queue *queue);
-void stream_leave(weft_backend_queue *queue);
+void stream_enter(const weft_call *call);
+void stream_leave(const weft_call *call);
 
 void stream_submit(weft_backend_queue *queue, const work *task);
 void stream_wait(weft_backend_queue *queue, weft_backend_event *event);
