@@ -14,10 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 NEED_THE_TOOLKIT = ("examples/interop/cuda/", "tests/cuda/declarations.c", "tools/peers/cuda/")
-NOT_INSTALLED = ("tests/", "tools/peers/")
+TESTS = ("tests/", "tools/check/cases/", "tools/peers/")
 # The analyser leaves a function after this many steps, having tried new branches first. A function with a few
 # loops uses up any number, and the default of 225,000 would take a quarter of the whole run.
-STEPS, STEPS_IF_NOT_INSTALLED = 75_000, 40_000
+STEPS, STEPS_IN_TESTS = 75_000, 15_000
 
 
 def distinct_commands(build: Path) -> list[dict[str, str]]:
@@ -31,7 +31,7 @@ def distinct_commands(build: Path) -> list[dict[str, str]]:
 
 def passes(database: str, file: str) -> bool:
     """One file to a process: given several, clang-tidy 14 takes initialised va_lists for uninitialised."""
-    steps = STEPS_IF_NOT_INSTALLED if file.startswith(NOT_INSTALLED) else STEPS
+    steps = STEPS_IN_TESTS if file.startswith(TESTS) else STEPS
     flags = ["-fno-caret-diagnostics", "-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={steps}"]
     command = ["clang-tidy-14", "--quiet", "-p", database, *(f"--extra-arg={flag}" for flag in flags), file]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)

@@ -27,7 +27,10 @@ cpu_kernel_build = {
   'gnu_symbol_visibility': 'hidden',
   'pic': true,
 }
-cpu_kernel_args = cpu_sanitized ? cc.get_supported_arguments('-fno-sanitize-address-use-after-scope', '-g1') : []
+# A trap is quicker to compile than a report.
+cpu_kernel_args = not cpu_sanitized ? [] : cc.get_supported_arguments(
+  '-fno-sanitize-address-use-after-scope', '-fsanitize-undefined-trap-on-error', '-g1',
+)
 # Their accuracy rests on each operation being done as it is written.
 cpu_kernel_args += ['-fno-fast-math', '-ffp-contract=off']
 

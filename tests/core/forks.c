@@ -73,6 +73,9 @@ static void check_child(void) {
 }
 
 static void fork_through(life_plan chosen) {
+#ifdef __SANITIZE_ADDRESS__
+    check_skip("ASan's own allocator stays locked in a child that is forked while another thread is in it");
+#endif
     life_require_cpu();
     life_prepare(CHUNK_BYTES);
     plan = chosen;

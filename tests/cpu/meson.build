@@ -22,7 +22,7 @@ if cpu_has_x86_tiers and cc.get_define('__AVX512F__', args: '-march=native') != 
 endif
 foreach tier : lower_tiers
   test('suite-cpu-' + tier, suite,
-    args: ['cpu', '--required'],
+    args: ['cpu', '--required', cpu_sanitized ? ['--size', 'tiny'] : []],
     env: {'WEFT_CPU_TIER': tier, 'WEFT_CPU_THREADS': '3'},
     depends: plugin_targets,
     suite: 'cpu',

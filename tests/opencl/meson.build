@@ -35,9 +35,11 @@ test('opencl-programs',
 )
 
 # suite-opencl gives a device the kernels of its own shape, which without a GPU leaves these untested.
+# PoCL would spend most of the time optimising them for a machine that they are not meant for.
+gpu_kernels = {'WEFT_OPENCL_KERNELS': 'gpu', 'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable'}
 test('suite-opencl-gpu-kernels', suite,
   args: ['opencl', '--size', 'tiny'] + ('opencl' in get_option('required_backends') ? ['--required'] : []),
-  env: {'WEFT_OPENCL_KERNELS': 'gpu'},
+  env: gpu_kernels,
   suite: 'opencl',
   kwargs: opencl_run,
 )
@@ -62,7 +64,7 @@ opencl_kernels_test = executable('opencl-kernels', 'kernels.c',
 foreach size : ['1', '5', '48']
   test('opencl-groups-of-' + size, opencl_kernels_test,
     args: size,
-    env: {'WEFT_OPENCL_KERNELS': 'gpu', 'POCL_MAX_WORK_GROUP_SIZE': size},
+    env: gpu_kernels + {'POCL_MAX_WORK_GROUP_SIZE': size},
     suite: 'opencl',
     kwargs: opencl_run,
   )

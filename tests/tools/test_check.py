@@ -262,7 +262,7 @@ class Survival(CheckTest):
     def test_signals(self):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             with self.subTest(number=number):
-                # Under nohup or in the background this test starts with one ignored, which weft would respect.
+                # Under nohup or in the background one starts out ignored, which weft would respect.
                 self.addCleanup(signal.signal, number, signal.signal(number, signal.SIG_DFL))
                 self.pids.write_text("")
                 process = self.start("hang-in-scan", *TWO_CASES)
