@@ -10,6 +10,9 @@ extern const check_case loading_cases[], failure_cases[], launch_cases[], produc
     sweep_cases[], fork_cases[];
 extern const check_case ptx_cases[], stored_cases[], cuda_c_cases[], variable_cases[], fuzz_cases[];
 
+/* The lists that this program runs, up to a NULL. */
+extern const check_case *const case_lists[];
+
 /* A queue, and one buffer large enough for every view that a case makes. */
 typedef struct gpu {
     weft_device *device;

@@ -47,13 +47,10 @@ static void clean_up(const check_case *each, check_outcome outcome) {
 /* An argument chooses the cases whose names contain it. */
 int main(int argc, char **argv) {
     unsetenv("WEFT_CUDA_TIER");
-    const check_case *lists[] = {loading_cases, failure_cases, launch_cases, product_cases,
-                                 ptx_cases,     stored_cases,  cuda_c_cases, variable_cases,
-                                 fuzz_cases,    native_cases,  sweep_cases,  fork_cases};
     check_case cases[160];
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (const check_case *each = lists[i]; each->name && count < COUNT_OF(cases); each++)
+    for (size_t i = 0; case_lists[i]; i++)
+        for (const check_case *each = case_lists[i]; each->name && count < COUNT_OF(cases); each++)
             if (argc < 2 || strstr(each->name, argv[1]))
                 cases[count++] = *each;
     return check_run(cases, count, run_in_child, clean_up);

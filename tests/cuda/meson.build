@@ -2,6 +2,8 @@
 cuda_stand_in = shared_library('cuda', 'stand_in.c', 'stand_in_image.c', 'stand_in_memory.c',
   include_directories: project_root,
   soversion: 1,
+  # Like a real driver, it is out of TSan's sight.
+  override_options: get_option('b_sanitize').contains('thread') ? ['b_sanitize=none'] : [],
 )
 
 cuda_stand_in_nvrtc = shared_module('stand-in-nvrtc', 'stand_in_nvrtc.c',
@@ -10,23 +12,34 @@ cuda_stand_in_nvrtc = shared_module('stand-in-nvrtc', 'stand_in_nvrtc.c',
   link_with: cuda_stand_in,
 )
 
+cuda_rig = files('main.c', 'programs.c')
+cuda_rig_build = {
+  'c_args': [
+    '-DCUDA_TESTS="@0@"'.format(meson.current_source_dir()),
+    '-DSTAND_IN_NVRTC="@0@"'.format(cuda_stand_in_nvrtc.full_path()),
+  ],
+  'include_directories': project_root,
+  'link_with': cuda_stand_in,
+}
+cuda_rig_run = {'depends': [plugin_targets, cuda_stand_in_nvrtc], 'timeout': 300}
+
 if 'cpu' in plugins
   test('cuda-with-stand-in-driver',
-    executable('cuda-stand-in', 'main.c', 'failure.c', 'launch.c', 'loading.c', 'product.c',
-      'cuda_c.c', 'fuzz.c', 'programs.c', 'ptx.c', 'stored.c', 'variables.c', 'native.c', 'sweep.c', 'fork.c',
-      c_args: [
-        '-DCUDA_TESTS="@0@"'.format(meson.current_source_dir()),
-        '-DSTAND_IN_NVRTC="@0@"'.format(cuda_stand_in_nvrtc.full_path()),
-      ],
-      include_directories: project_root,
-      link_with: cuda_stand_in,
+    executable('cuda-stand-in', cuda_rig, 'subjects.c', 'failure.c', 'launch.c', 'loading.c', 'product.c',
+      'cuda_c.c', 'fuzz.c', 'ptx.c', 'stored.c', 'variables.c', 'native.c', 'sweep.c', 'fork.c',
       dependencies: [test_support, test_sweep],
+      kwargs: cuda_rig_build,
     ),
-    depends: [plugin_targets, cuda_stand_in_nvrtc],
     suite: 'cuda',
-    timeout: 300,
+    kwargs: cuda_rig_run,
   )
 endif
+
+test('cuda-threads',
+  executable('cuda-threads', cuda_rig, 'crowd.c', dependencies: [test_support, threads, libdl], kwargs: cuda_rig_build),
+  suite: ['cuda', 'threads'],
+  kwargs: cuda_rig_run,
+)
 
 cuda_draw = files('draw.c')
 

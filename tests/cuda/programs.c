@@ -1,8 +1,10 @@
 #include "programs.h"
 
+#include <dlfcn.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static char folder[256], paths[32][512];
 static size_t used;
@@ -13,6 +15,25 @@ gpu gpu_open_with(uint32_t feature) {
     if ((weft_device_describe(self.device)->features & feature) != feature)
         check_skip("%s is not installed", feature == WEFT_FEATURE_CUDA_C ? "NVRTC" : "clang or libclc");
     return self;
+}
+
+/* Answers Weft's two runs as clang would for a kernel plain(__global int *) that asks for the rank. */
+static const char clang[] =
+    "#!/bin/sh\nwhile read -r _; do :; done\ncase \"$*\" in *-emit-llvm*) echo '"
+    "define spir_kernel void @plain(ptr addrspace(1) %0) !kernel_arg_addr_space !0 !kernel_arg_base_type !1 "
+    "!kernel_arg_type_qual !2 !kernel_arg_name !3 {\n}\n"
+    "!0 = !{i32 1}\n!1 = !{!\"int*\"}\n!2 = !{!\"\"}\n!3 = !{!\"p\"}' ;;\n"
+    "*) echo '" PTX_START ".visible .entry plain(\n\t.param .u64 plain_param_0\n)\n{\n"
+    "\tmov.u32 %r1, 1; // weft rank\n}' ;;\nesac\n";
+
+void use_stand_in_compilers(void) {
+    const char *script = scratch_write("clang", clang);
+    CHECK(chmod(script, 0700) == 0);
+    setenv("WEFT_CLANG", script, 1);
+    setenv("WEFT_LIBCLC", script, 1);
+    setenv("WEFT_NVRTC", STAND_IN_NVRTC, 1);
+    /* The demangler. glibc ends a process that runs out of memory while it loads a C++ library. */
+    CHECK(dlopen("libstdc++.so.6", RTLD_NOW));
 }
 
 static weft_kernel *kernel_of(weft_program *program, const char *name) {

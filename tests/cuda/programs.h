@@ -21,6 +21,9 @@
 /* A driver of CUDA 13.0. The case is skipped if the device lacks the feature. */
 gpu gpu_open_with(uint32_t feature);
 
+/* Any OpenCL C then has the kernel plain(int *), and any CUDA C has instance<int>(int *) too. */
+void use_stand_in_compilers(void);
+
 /* These leave the program to the kernel, which the caller releases. */
 weft_kernel *kernel_from_text(gpu self, weft_language language, const char *text, const char *name);
 weft_kernel *kernel_from_file(gpu self, const char *path, const char *name);

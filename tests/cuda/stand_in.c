@@ -1,6 +1,8 @@
 #include "stand_in.h"
 
 #include <malloc.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +46,24 @@ static struct CUctx_st primaries[STAND_IN_DEVICES_MAX] = {{.gpu = 0}, {.gpu = 1}
 static _Thread_local cu_context current;
 static _Thread_local unsigned capture_mode;
 
+/* TSan would see a mutex, and take each call as ordered after the last, which hides the plugin's races. */
+static atomic_flag is_busy = ATOMIC_FLAG_INIT;
+
+static atomic_flag *enter(void) {
+    while (atomic_flag_test_and_set(&is_busy))
+        sched_yield();
+    return &is_busy;
+}
+
+static void leave(atomic_flag *const *held) {
+    atomic_flag_clear(*held);
+    if (stand_in.yields)
+        sched_yield();
+}
+
+/* No other thread is in the driver until the block ends. */
+#define ALONE __attribute__((cleanup(leave), unused)) atomic_flag *held = enter()
+
 cu_context stand_in_own_context(int gpu) {
     static struct CUctx_st own[STAND_IN_DEVICES_MAX];
     own[gpu].gpu = gpu;
@@ -79,6 +99,7 @@ static cu_result admitted(const char *function, const void *within) {
 }
 
 #define UNLESS(refusal, ...)                                                                                 \
+    ALONE;                                                                                                   \
     cu_result result = (refusal);                                                                            \
     if (result == RESULT_OK) {                                                                               \
         __VA_ARGS__;                                                                                         \
@@ -103,7 +124,8 @@ static void *make(const char *ptx, size_t image_bytes) {
 }
 
 static cu_result destroy(void *made) {
-    if (made && context_of(made) != current)
+    ALONE;
+    if (context_of(made) != current)
         return RESULT_INVALID_CONTEXT;
     stand_in.alive--;
     free(made);
@@ -238,7 +260,7 @@ static cu_result check_map(const void *map, unsigned type, uint32_t rank, const 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 /* clang-format off */
-cu_result cuInit(unsigned flags) { return injected(__func__); }
+cu_result cuInit(unsigned flags) { ALONE; return injected(__func__); }
 cu_result cuDriverGetVersion(int *out) { ANYWHERE(*out = stand_in.version); }
 cu_result cuGetErrorString(cu_result error, const char **out) { *out = "as staged"; return RESULT_OK; }
 cu_result cuDeviceGetCount(int *out) { ANYWHERE(*out = stand_in.device_count); }
@@ -252,18 +274,18 @@ cu_result cuDeviceTotalMem_v2(size_t *out, int gpu) { ANYWHERE(*out = MEMORY_BYT
 cu_result cuDevicePrimaryCtxRetain(cu_context *out, int gpu) {
     ANYWHERE(*out = &primaries[gpu]; primaries[gpu].retained++; stand_in.alive++);
 }
-cu_result cuDevicePrimaryCtxRelease_v2(int gpu) { primaries[gpu].retained--; return destroy(NULL); }
+cu_result cuDevicePrimaryCtxRelease_v2(int gpu) { ALONE; primaries[gpu].retained--; stand_in.alive--; return stand_in.sticky; }
 cu_result cuDevicePrimaryCtxGetState(int gpu, unsigned *flags, int *is_active) {
     ANYWHERE(*flags = 0; *is_active = primaries[gpu].retained > 0);
 }
 cu_result cuCtxGetDevice(int *out) { IN_CONTEXT(NULL, *out = current->gpu); }
 cu_result cuCtxGetCurrent(cu_context *out) { *out = current; return RESULT_OK; }
-cu_result cuCtxSetCurrent(cu_context context) { current = context; stand_in.switches++; return RESULT_OK; }
+cu_result cuCtxSetCurrent(cu_context context) { ALONE; current = context; stand_in.switches++; return RESULT_OK; }
 
 cu_result cuMemAlloc_v2(cu_address *out, size_t bytes) {
     IN_CONTEXT(NULL, *out = stand_in_map((stand_in_memory){.bytes = bytes, .context = current, .gpu = current->gpu}));
 }
-cu_result cuMemFree_v2(cu_address address) { note_unless_relaxed(); stand_in_unmap(address); return stand_in.sticky; }
+cu_result cuMemFree_v2(cu_address address) { ALONE; note_unless_relaxed(); stand_in_unmap(address); return stand_in.sticky; }
 cu_result cuMemHostAlloc(void **out, size_t bytes, unsigned flags) {
     IN_CONTEXT(NULL, *out = (void *)stand_in_map((stand_in_memory){.bytes = bytes, .context = current, .is_host = true}));
 }
@@ -302,8 +324,8 @@ cu_result cuStreamCreate(cu_stream *out, unsigned flags) { IN_CONTEXT(NULL, *out
 cu_result cuStreamDestroy_v2(cu_stream stream) { return destroy(stream); }
 cu_result cuStreamGetCtx(cu_stream stream, cu_context *out) { IN_CONTEXT(NULL, *out = context_of(stream)); }
 cu_result cuStreamIsCapturing(cu_stream stream, unsigned *out) { IN_CONTEXT(NULL, *out = stream && stream == stand_in.capturing); }
-cu_result cuStreamSynchronize(cu_stream stream) { return admitted(__func__, stream); }
-cu_result cuStreamWaitEvent(cu_stream stream, cu_event event, unsigned flags) { return admitted(__func__, stream); }
+cu_result cuStreamSynchronize(cu_stream stream) { ALONE; return admitted(__func__, stream); }
+cu_result cuStreamWaitEvent(cu_stream stream, cu_event event, unsigned flags) { ALONE; return admitted(__func__, stream); }
 cu_result cuThreadExchangeStreamCaptureMode(unsigned *mode) {
     unsigned before = capture_mode;
     capture_mode = *mode;
@@ -312,12 +334,12 @@ cu_result cuThreadExchangeStreamCaptureMode(unsigned *mode) {
 }
 cu_result cuEventCreate(cu_event *out, unsigned flags) { IN_CONTEXT(NULL, *out = make(NULL, 0)); }
 cu_result cuEventDestroy_v2(cu_event event) { return destroy(event); }
-cu_result cuEventRecord(cu_event event, cu_stream stream) { return admitted(__func__, stream); }
-cu_result cuEventSynchronize(cu_event event) { return admitted(__func__, event); }
-cu_result cuEventQuery(cu_event event) { return admitted(__func__, event); }
+cu_result cuEventRecord(cu_event event, cu_stream stream) { ALONE; return admitted(__func__, stream); }
+cu_result cuEventSynchronize(cu_event event) { ALONE; return admitted(__func__, event); }
+cu_result cuEventQuery(cu_event event) { ALONE; return admitted(__func__, event); }
 cu_result cuEventElapsedTime(float *out, cu_event start, cu_event end) { IN_CONTEXT(end, *out = 250); }
 
-cu_result cuModuleLoadData(cu_module *out, const void *ptx) { IN_CONTEXT(NULL, *out = make(ptx, 0)); }
+cu_result cuModuleLoadData(cu_module *out, const void *ptx) { IN_CONTEXT(NULL, *out = make(ptx, 0); stand_in.own_loads++); }
 cu_result cuModuleLoadDataEx(cu_module *out, const void *image, unsigned count, unsigned *options, void **values) {
     bool has_log = count == 2 && options[0] == JIT_ERROR_LOG && options[1] == JIT_ERROR_LOG_BYTES;
     IN_CONTEXT(NULL, result = has_log ? load_users(out, image, values[0], (size_t)values[1]) : INVALID_VALUE);

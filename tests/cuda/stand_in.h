@@ -26,6 +26,7 @@ extern struct stand_in {
     size_t failing_from_bytes; /* whenever this much is allocated */
     unsigned fail_at;          /* so does the call with this number, and for good if it is a kernel's fault */
     cu_stream capturing;
+    bool yields; /* after each call, so that threads meet even on one core */
     void (*while_launching)(const char *ptx, const char *name); /* a kernel of the plugin's own */
     void (*while_compiling)(void);                              /* called inside the stand-in for NVRTC */
     cu_result sticky;                                           /* every call in a context gives this */
@@ -34,6 +35,7 @@ extern struct stand_in {
 
     /* Kept by the driver */
     unsigned calls, launches, switches, loads; /* the last counts the user's modules */
+    unsigned own_loads;                        /* of the plugin's modules */
     char *loaded;                              /* the last of those, or "cubin" */
     int alive;                                 /* contexts, allocations, streams, events and modules */
     unsigned captured;                         /* calls that would have joined the capture, or spoilt it */

@@ -1,23 +1,12 @@
 /* A whole program's life, in which one driver call or one request for host memory after another fails. */
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <weft/interop.h>
 
 #include "programs.h"
 #include "tests/core/sweep.h"
 
 #define BYTES ((size_t)48 << 20)
-
-/* Answers Weft's two runs as clang would for a kernel plain(__global int *) that asks for the rank. */
-static const char clang[] =
-    "#!/bin/sh\nwhile read -r _; do :; done\ncase \"$*\" in *-emit-llvm*) echo '"
-    "define spir_kernel void @plain(ptr addrspace(1) %0) !kernel_arg_addr_space !0 !kernel_arg_base_type !1 "
-    "!kernel_arg_type_qual !2 !kernel_arg_name !3 {\n}\n"
-    "!0 = !{i32 1}\n!1 = !{!\"int*\"}\n!2 = !{!\"\"}\n!3 = !{!\"p\"}' ;;\n"
-    "*) echo '" PTX_START ".visible .entry plain(\n\t.param .u64 plain_param_0\n)\n{\n"
-    "\tmov.u32 %r1, 1; // weft rank\n}' ;;\nesac\n";
 
 typedef struct life {
     gpu usual, own;
@@ -120,16 +109,6 @@ static weft_status live(void) {
     CHECK_EQUAL(stand_in.alive, 0);
     CHECK_EQUAL(self.owners, 0);
     return status;
-}
-
-static void use_stand_in_compilers(void) {
-    const char *script = scratch_write("clang", clang);
-    CHECK(chmod(script, 0700) == 0);
-    setenv("WEFT_CLANG", script, 1);
-    setenv("WEFT_LIBCLC", script, 1);
-    setenv("WEFT_NVRTC", STAND_IN_NVRTC, 1);
-    /* The demangler. glibc ends a process that runs out of memory while it loads a C++ library. */
-    CHECK(dlopen("libstdc++.so.6", RTLD_NOW));
 }
 
 static weft_status (*const uses[])(life *) = {use_built_ins, use_wrapping, use_cuda_c, use_opencl_c};
