@@ -44,6 +44,11 @@ test('suite-opencl-gpu-kernels', suite,
   kwargs: opencl_run,
 )
 
+# In other builds, suite-opencl has run these cases.
+if get_option('b_sanitize').contains('thread')
+  test('opencl-threads', suite, args: ['opencl', '--only', '*thread*'], suite: 'threads', kwargs: opencl_run)
+endif
+
 opencl_order_test = executable('opencl-order', 'order.c',
   include_directories: project_root,
   link_with: opencl_parts,
