@@ -49,20 +49,22 @@ static _Thread_local unsigned capture_mode;
 /* TSan would see a mutex, and take each call as ordered after the last, which hides the plugin's races. */
 static atomic_flag is_busy = ATOMIC_FLAG_INIT;
 
-static atomic_flag *enter(void) {
+typedef atomic_flag *held_flag;
+
+static held_flag enter(void) {
     while (atomic_flag_test_and_set(&is_busy))
         sched_yield();
     return &is_busy;
 }
 
-static void leave(atomic_flag *const *held) {
+static void leave(const held_flag *held) {
     atomic_flag_clear(*held);
     if (stand_in.yields)
         sched_yield();
 }
 
 /* No other thread is in the driver until the block ends. */
-#define ALONE __attribute__((cleanup(leave), unused)) atomic_flag *held = enter()
+#define ALONE __attribute__((cleanup(leave), unused)) held_flag held = enter()
 
 cu_context stand_in_own_context(int gpu) {
     static struct CUctx_st own[STAND_IN_DEVICES_MAX];
