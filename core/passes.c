@@ -78,8 +78,7 @@ static size_t choose_share(const weft_device *device, expression_shape shape, si
     if (share < step)
         return share > shape.group ? share & -shape.group : shape.group;
     share = share / step < steps ? share & -step : steps * step;
-    return count / share < GROUPS_MAX ? share
-                                      : size_divide_up(size_divide_up(count, GROUPS_MAX), step) * step;
+    return count / share < GROUPS_MAX ? share : size_round_up(size_divide_up(count, GROUPS_MAX), step);
 }
 
 weft_status passes_for(weft_queue *queue, const expression *built, size_t count, const binding_list *list) {

@@ -29,7 +29,6 @@ cl_ulong property_ulong(inquiry *about, cl_device_info name) {
     return value;
 }
 
-/* The caller frees the result, which may be NULL. */
 char *property_text(inquiry *about, cl_uint name) {
     size_t bytes = 0;
     if (!property_ask(about, name, NULL, 0, &bytes))

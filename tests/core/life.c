@@ -39,13 +39,13 @@ void life_load_native(void) {
 static weft_status go_on(life *self) {
     size_t bytes = self->plan.count * sizeof(uint32_t);
     void *host;
-    STEP(self->device ? WEFT_OK : weft_device_open(self->plan.near, 0, &self->device));
-    STEP(self->other ? WEFT_OK : weft_device_open(self->plan.far, 0, &self->other));
-    STEP(self->queue ? weft_queue_finish(self->queue) : weft_queue_create(self->device, &self->queue));
-    STEP(self->second ? weft_queue_finish(self->second) : weft_queue_create(self->device, &self->second));
-    STEP(self->near ? WEFT_OK : weft_buffer_create(self->device, bytes, &self->near));
-    STEP(self->far ? WEFT_OK : weft_buffer_create(self->other, bytes, &self->far));
-    STEP(self->pinned ? WEFT_OK : weft_buffer_create_pinned(self->device, bytes, &host, &self->pinned));
+    TRY(self->device ? WEFT_OK : weft_device_open(self->plan.near, 0, &self->device));
+    TRY(self->other ? WEFT_OK : weft_device_open(self->plan.far, 0, &self->other));
+    TRY(self->queue ? weft_queue_finish(self->queue) : weft_queue_create(self->device, &self->queue));
+    TRY(self->second ? weft_queue_finish(self->second) : weft_queue_create(self->device, &self->second));
+    TRY(self->near ? WEFT_OK : weft_buffer_create(self->device, bytes, &self->near));
+    TRY(self->far ? WEFT_OK : weft_buffer_create(self->other, bytes, &self->far));
+    TRY(self->pinned ? WEFT_OK : weft_buffer_create_pinned(self->device, bytes, &host, &self->pinned));
     return self->plan.work(self);
 }
 

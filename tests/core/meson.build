@@ -20,6 +20,7 @@ native_layer = shared_module('native', '../interop/native.c',
 )
 
 core_test_build = {
+  'include_directories': project_root,
   'link_with': libweft_alone,
   'c_args': [
     '-DPLUGIN_FOLDER="@0@"'.format(test_plugin_folder),

@@ -34,7 +34,7 @@ static weft_status list_backends(void) {
     static const char *const names[] = {"async",  "cramped", "dense", "minimal",
                                         "absent", "broken",  "cpu",   "weft-backends"};
     weft_device *device;
-    STEP(weft_device_open("cpu", 0, &device));
+    TRY(weft_device_open("cpu", 0, &device));
     weft_device_release(device);
     if (allocations_resume())
         CHECK_TEXT(scenario_choice("cpu", 0), "cpu:0");

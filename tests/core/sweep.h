@@ -3,15 +3,8 @@
 #define WEFT_TESTS_SWEEP_H
 
 #include "check.h"
+#include "common/try.h"
 #include "process_use.h"
-
-/* For the steps of such a program. */
-#define STEP(call)                                                                                           \
-    do {                                                                                                     \
-        weft_status stepped = (call);                                                                        \
-        if (stepped != WEFT_OK)                                                                              \
-            return stepped;                                                                                  \
-    } while (0)
 
 /* `program` checks its own results, releases all that it made, and gives its first failure. It runs in a new
  * child for each request, after `prepare` if there is one: once with that request refused, and once with all

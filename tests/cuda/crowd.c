@@ -8,6 +8,7 @@ enum { THREADS = 16, ROUNDS = 6, SIDE = 64, COUNT = SIDE * SIDE };
 typedef struct seat {
     pthread_t thread;
     uint32_t number;
+    bool shares_a_queue;
     weft_queue *queue;
     weft_buffer *buffer;
 } seat;
@@ -56,9 +57,12 @@ static void use_kernels(const seat *self, int rank) {
     weft_kernel_release(instance);
 }
 
-static void work(seat *self, weft_queue *queue) {
-    self->queue = weft_queue_retain(queue);
-    if (!queue)
+static void *work(void *argument) {
+    seat *self = argument;
+    pthread_barrier_wait(&together);
+    if (self->shares_a_queue)
+        self->queue = weft_queue_retain(shared.queue);
+    else
         CHECK_OK(weft_queue_create(shared.device, &self->queue));
     for (uint32_t round = 0; round < ROUNDS; round++) {
         CHECK_OK(weft_buffer_create(shared.device, COUNT * sizeof(double), &self->buffer));
@@ -68,22 +72,11 @@ static void work(seat *self, weft_queue *queue) {
         weft_buffer_release(self->buffer);
     }
     weft_queue_release(self->queue);
-}
-
-static void *work_on_own_queue(void *self) {
-    pthread_barrier_wait(&together);
-    work(self, NULL);
-    return NULL;
-}
-
-static void *work_on_shared_queue(void *self) {
-    pthread_barrier_wait(&together);
-    work(self, shared.queue);
     return NULL;
 }
 
 /* What the driver is asked to do, from the opening of the device to its closing. */
-static tally gather(void *(*each)(void *), uint32_t threads) {
+static tally gather(bool shares_a_queue, uint32_t threads) {
     stand_in.launches = stand_in.loads = stand_in.own_loads = 0;
     shared = gpu_open("cuda");
     CHECK_OK(weft_program_build(shared.device, WEFT_OPENCL_C, "\n", NULL, &opencl_c));
@@ -92,8 +85,8 @@ static tally gather(void *(*each)(void *), uint32_t threads) {
     seat seats[THREADS];
     CHECK(pthread_barrier_init(&together, NULL, threads) == 0);
     for (uint32_t i = 0; i < threads; i++) {
-        seats[i] = (seat){.number = i};
-        CHECK(pthread_create(&seats[i].thread, NULL, each, &seats[i]) == 0);
+        seats[i] = (seat){.number = i, .shares_a_queue = shares_a_queue};
+        CHECK(pthread_create(&seats[i].thread, NULL, work, &seats[i]) == 0);
     }
     for (uint32_t i = 0; i < threads; i++)
         CHECK(pthread_join(seats[i].thread, NULL) == 0);
@@ -106,10 +99,10 @@ static tally gather(void *(*each)(void *), uint32_t threads) {
 }
 
 /* No launch is lost, and no module is loaded twice. */
-static void compare_with_one_thread(void *(*each)(void *)) {
+static void compare_with_one_thread(bool shares_a_queue) {
     use_stand_in_compilers();
     stand_in.yields = true;
-    tally crowd = gather(each, THREADS), alone = gather(each, 1);
+    tally crowd = gather(shares_a_queue, THREADS), alone = gather(shares_a_queue, 1);
     CHECK(alone.launches > 0 && alone.loads > 2 && alone.own_loads > 0);
     CHECK_EQUAL(crowd.launches, THREADS * alone.launches);
     CHECK_EQUAL(crowd.loads, alone.loads);
@@ -117,11 +110,11 @@ static void compare_with_one_thread(void *(*each)(void *)) {
 }
 
 static void threads_have_their_own_queues(void) {
-    compare_with_one_thread(work_on_own_queue);
+    compare_with_one_thread(false);
 }
 
 static void threads_share_a_queue(void) {
-    compare_with_one_thread(work_on_shared_queue);
+    compare_with_one_thread(true);
 }
 
 static const check_case crowd_cases[] = {

@@ -35,8 +35,8 @@ extern struct stand_in {
 
     /* Kept by the driver */
     unsigned calls, launches, switches, loads; /* the last counts the user's modules */
-    unsigned own_loads;                        /* of the plugin's modules */
     char *loaded;                              /* the last of those, or "cubin" */
+    unsigned own_loads;                        /* of the plugin's modules */
     int alive;                                 /* contexts, allocations, streams, events and modules */
     unsigned captured;                         /* calls that would have joined the capture, or spoilt it */
     size_t largest_allocation, held_bytes;

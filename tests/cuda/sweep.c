@@ -19,8 +19,8 @@ typedef struct life {
 } life;
 
 static weft_status open_usual(life *self) {
-    STEP(weft_device_open("cuda", 0, &self->usual.device));
-    STEP(weft_queue_create(self->usual.device, &self->usual.queue));
+    TRY(weft_device_open("cuda", 0, &self->usual.device));
+    TRY(weft_queue_create(self->usual.device, &self->usual.queue));
     return weft_buffer_create(self->usual.device, BYTES, &self->usual.buffer);
 }
 
@@ -37,20 +37,20 @@ static weft_status use_built_ins(life *self) {
     void *host;
     bool done;
     double seconds;
-    STEP(weft_event_record(queue, &self->start));
-    STEP(weft_scan(queue, WEFT_SUM, WEFT_INCLUSIVE, line, line));
-    STEP(weft_reduce(queue, WEFT_SUM, part(self, 0, WEFT_F32, 2, 1 << 20),
-                     weft_slice(weft_index(c, 0, 0), 0, 0, 2)));
-    STEP(weft_matmul(queue, part(self, 0, WEFT_F16, 64, 1 << 16), part(self, 1, WEFT_F16, 1 << 16, 64), c));
-    STEP(weft_buffer_create_pinned(self->usual.device, sizeof sent, &host, &self->pinned));
+    TRY(weft_event_record(queue, &self->start));
+    TRY(weft_scan(queue, WEFT_SUM, WEFT_INCLUSIVE, line, line));
+    TRY(weft_reduce(queue, WEFT_SUM, part(self, 0, WEFT_F32, 2, 1 << 20),
+                    weft_slice(weft_index(c, 0, 0), 0, 0, 2)));
+    TRY(weft_matmul(queue, part(self, 0, WEFT_F16, 64, 1 << 16), part(self, 1, WEFT_F16, 1 << 16, 64), c));
+    TRY(weft_buffer_create_pinned(self->usual.device, sizeof sent, &host, &self->pinned));
     weft_view corner = weft_slice(part(self, 2, WEFT_I32, 2, 9), 1, 0, 2);
-    STEP(weft_copy(queue, weft_host_matrix(sent, WEFT_I32, 2, 2), corner));
-    STEP(weft_copy(queue, corner, weft_matrix(self->pinned, WEFT_I32, 2, 2)));
-    STEP(weft_copy(queue, corner, weft_host_matrix(back, WEFT_I32, 2, 2)));
-    STEP(weft_event_record(queue, &self->end));
-    STEP(weft_event_poll(self->end, &done));
-    STEP(weft_event_elapsed(self->start, self->end, &seconds));
-    STEP(weft_queue_finish(queue));
+    TRY(weft_copy(queue, weft_host_matrix(sent, WEFT_I32, 2, 2), corner));
+    TRY(weft_copy(queue, corner, weft_matrix(self->pinned, WEFT_I32, 2, 2)));
+    TRY(weft_copy(queue, corner, weft_host_matrix(back, WEFT_I32, 2, 2)));
+    TRY(weft_event_record(queue, &self->end));
+    TRY(weft_event_poll(self->end, &done));
+    TRY(weft_event_elapsed(self->start, self->end, &seconds));
+    TRY(weft_queue_finish(queue));
     CHECK(memcmp(back, sent, sizeof sent) == 0 && memcmp(host, sent, sizeof sent) == 0);
     return weft_device_trim(self->usual.device);
 }
@@ -60,24 +60,24 @@ static void disown(void *owners) {
 }
 
 static weft_status use_wrapping(life *self) {
-    STEP(weft_device_wrap("cuda", (uintptr_t)stand_in_own_context(0), 0, &self->own.device));
-    STEP(weft_queue_wrap(self->own.device, 0, &self->wrapped_queue));
-    STEP(weft_buffer_create(self->own.device, 400, &self->own.buffer));
+    TRY(weft_device_wrap("cuda", (uintptr_t)stand_in_own_context(0), 0, &self->own.device));
+    TRY(weft_queue_wrap(self->own.device, 0, &self->wrapped_queue));
+    TRY(weft_buffer_create(self->own.device, 400, &self->own.buffer));
     uintptr_t address = weft_buffer_native(self->own.buffer);
     if (!address)
         return WEFT_OUT_OF_MEMORY;
-    STEP(weft_buffer_wrap(self->own.device, address + 4, 396, disown, &self->owners, &self->wrapped));
+    TRY(weft_buffer_wrap(self->own.device, address + 4, 396, disown, &self->owners, &self->wrapped));
     self->owners++;
-    STEP(weft_event_record(self->usual.queue, &self->start));
-    STEP(weft_queue_wait(self->wrapped_queue, self->start));
+    TRY(weft_event_record(self->usual.queue, &self->start));
+    TRY(weft_queue_wait(self->wrapped_queue, self->start));
     weft_view x = weft_vector(self->wrapped, WEFT_F32, 99);
     return weft_add(self->wrapped_queue, x, x, x);
 }
 
 static weft_status launch(life *self, weft_language language, const char *name) {
-    STEP(weft_program_build(self->usual.device, language, "/* Neither stand-in reads this. */", NULL,
-                            &self->program));
-    STEP(weft_kernel_get(self->program, name, &self->kernel));
+    TRY(weft_program_build(self->usual.device, language, "/* Neither stand-in reads this. */", NULL,
+                           &self->program));
+    TRY(weft_kernel_get(self->program, name, &self->kernel));
     return weft_launch(self->usual.queue, self->kernel, (weft_range){2, {2, 2}, {1, 1}},
                        ARGS(gpu_out(self->usual, WEFT_I32)));
 }

@@ -27,7 +27,7 @@ static void done_count(void *owner) {
 }
 
 static weft_status wrap(life *self, const stand_in_memory *memory, weft_buffer **out) {
-    STEP(weft_buffer_wrap(self->device, (uintptr_t)memory, memory->bytes, done_count, self, out));
+    TRY(weft_buffer_wrap(self->device, (uintptr_t)memory, memory->bytes, done_count, self, out));
     self->wraps++;
     return WEFT_OK;
 }
@@ -37,14 +37,14 @@ static weft_status set_up(life *self) {
     static const stand_in_memory whole = {.bytes = BYTES}, part = {1024, 1024, &whole, 0};
     void *address = NULL;
     weft_device *own = NULL;
-    STEP(weft_device_open("opencl", 0, &own));
+    TRY(weft_device_open("opencl", 0, &own));
     weft_device_release(own);
-    STEP(weft_device_wrap("opencl", (uintptr_t)STAND_IN_CONTEXT, (uintptr_t)STAND_IN_DEVICE, &self->device));
-    STEP(weft_queue_wrap(self->device, (uintptr_t)&stand_in, &self->queue));
-    STEP(weft_queue_create(self->device, &self->second));
-    STEP(weft_buffer_create(self->device, BYTES, &self->pooled));
-    STEP(weft_buffer_create_pinned(self->device, 64, &address, &self->pinned));
-    STEP(wrap(self, &whole, &self->wrapped));
+    TRY(weft_device_wrap("opencl", (uintptr_t)STAND_IN_CONTEXT, (uintptr_t)STAND_IN_DEVICE, &self->device));
+    TRY(weft_queue_wrap(self->device, (uintptr_t)&stand_in, &self->queue));
+    TRY(weft_queue_create(self->device, &self->second));
+    TRY(weft_buffer_create(self->device, BYTES, &self->pooled));
+    TRY(weft_buffer_create_pinned(self->device, 64, &address, &self->pinned));
+    TRY(wrap(self, &whole, &self->wrapped));
     return wrap(self, &part, &self->part);
 }
 
@@ -56,12 +56,12 @@ static weft_status builtins_run(life *self) {
               pinned = weft_matrix(self->pinned, WEFT_F32, 4, 4);
     weft_view wide = weft_matrix(self->wrapped, WEFT_F32, 16, 4000);
     rows.strides[0] = 100;
-    STEP(weft_copy(self->queue, pinned, rows));
-    STEP(weft_copy(self->queue, x, y));
-    STEP(weft_add(self->queue, x, y, y));
-    STEP(weft_scan(self->queue, WEFT_SUM, WEFT_INCLUSIVE, x, y));
-    STEP(weft_matmul(self->queue, wide, weft_transpose(wide), weft_matrix(self->pooled, WEFT_F32, 16, 16)));
-    STEP(weft_copy(self->queue, rows, pinned));
+    TRY(weft_copy(self->queue, pinned, rows));
+    TRY(weft_copy(self->queue, x, y));
+    TRY(weft_add(self->queue, x, y, y));
+    TRY(weft_scan(self->queue, WEFT_SUM, WEFT_INCLUSIVE, x, y));
+    TRY(weft_matmul(self->queue, wide, weft_transpose(wide), weft_matrix(self->pooled, WEFT_F32, 16, 16)));
+    TRY(weft_copy(self->queue, rows, pinned));
     return weft_reduce(self->queue, WEFT_SUM, y, weft_host_scalar(values, WEFT_F32));
 }
 
@@ -70,9 +70,9 @@ static weft_status kernel_run(life *self) {
     weft_view part = weft_vector(self->part, WEFT_F32, 64), whole = weft_vector(self->wrapped, WEFT_F32, 64);
     weft_arg args[] = {weft_out(part), weft_in(whole), weft_in(whole), weft_local(16),
                        weft_bytes(state, sizeof state)};
-    STEP(weft_program_build(self->device, WEFT_OPENCL_C, "#include \"step.h\"\n", NULL, &self->program));
-    STEP(weft_kernel_get(self->program, "step", &self->kernel));
-    STEP(weft_launch(self->second, self->kernel, (weft_range){1, {64}, {0}}, args, COUNT_OF(args)));
+    TRY(weft_program_build(self->device, WEFT_OPENCL_C, "#include \"step.h\"\n", NULL, &self->program));
+    TRY(weft_kernel_get(self->program, "step", &self->kernel));
+    TRY(weft_launch(self->second, self->kernel, (weft_range){1, {64}, {0}}, args, COUNT_OF(args)));
     self->steps++;
     return WEFT_OK;
 }
@@ -80,14 +80,14 @@ static weft_status kernel_run(life *self) {
 static weft_status live(life *self) {
     bool done = false;
     double seconds = 0;
-    STEP(set_up(self));
-    STEP(builtins_run(self));
-    STEP(weft_event_record(self->queue, &self->event));
-    STEP(weft_queue_wait(self->second, self->event));
-    STEP(kernel_run(self));
-    STEP(weft_event_poll(self->event, &done));
-    STEP(weft_event_elapsed(self->event, self->event, &seconds));
-    STEP(weft_device_trim(self->device));
+    TRY(set_up(self));
+    TRY(builtins_run(self));
+    TRY(weft_event_record(self->queue, &self->event));
+    TRY(weft_queue_wait(self->second, self->event));
+    TRY(kernel_run(self));
+    TRY(weft_event_poll(self->event, &done));
+    TRY(weft_event_elapsed(self->event, self->event, &seconds));
+    TRY(weft_device_trim(self->device));
     return weft_queue_finish(self->second);
 }
 

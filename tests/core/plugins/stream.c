@@ -16,8 +16,8 @@ struct weft_backend_queue {
     step *first, *last; /* a step stays first while it runs */
     size_t submitted, completed;
     bool is_held, is_closing;
-    _Atomic(const weft_call *)
-        in_slot; /* several of the core's queues may wrap this one, each with its own call */
+    /* Several of the core's queues may wrap this one, each with its own call. */
+    _Atomic(const weft_call *) in_slot;
     weft_backend_queue *next;
 };
 
