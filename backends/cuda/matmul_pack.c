@@ -63,7 +63,7 @@ static uint64_t plan_job(const matmul_params *p, input in, matmul_element elemen
     job->from.row_stride = *row_stride;
     job->from.col_stride = *col_stride;
     uint64_t granule = (job->cols * size < LONG_ROW_BYTES ? PACK_BYTES : LINE_BYTES) / size;
-    job->pitch = size_divide_up(job->cols, granule) * granule;
+    job->pitch = size_round_up(job->cols, granule);
 
     uint64_t matrix = job->rows * job->pitch * (element == ELEMENT_SPLIT ? SPLIT_PLANES : 1), matrices = 1;
     for (int axis = p->axes.rank - 1; axis >= 0; axis--) {
@@ -78,7 +78,7 @@ static uint64_t plan_job(const matmul_params *p, input in, matmul_element elemen
     *row_stride = (int64_t)job->pitch;
     *col_stride = 1;
     *in.plane_stride = (int64_t)(job->rows * job->pitch);
-    return size_divide_up(matrices * matrix * size, LINE_BYTES) * LINE_BYTES;
+    return size_round_up(matrices * matrix * size, LINE_BYTES);
 }
 
 static double count_elements(const matmul_params *p, input in) {

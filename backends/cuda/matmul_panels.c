@@ -92,8 +92,7 @@ static bool halve_batches(const panels *self, const matmul_params *p, uint64_t b
 static bool halve_matrices(const matmul_params *p, matmul_params *halves) {
     uint64_t k = p->c_element == ELEMENT_F32 && fabs(p->alpha) <= 1 ? p->k : 0,
              side = p->m > p->n ? p->m : p->n;
-    uint64_t longest = k > side ? k : side,
-             half = size_divide_up(size_divide_up(longest, 2), GRANULE) * GRANULE;
+    uint64_t longest = k > side ? k : side, half = size_round_up(size_divide_up(longest, 2), GRANULE);
     if (half >= longest)
         return false;
     int64_t at = (int64_t)half;

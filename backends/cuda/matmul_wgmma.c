@@ -66,7 +66,7 @@ static weft_status map_input(const product *self, wgmma_params *w, bool is_a, co
     }
     if (edge > 0) {
         /* Shorter rows still land a whole swizzle apart. */
-        t.box[along_k] = along_k ? edge : (uint32_t)size_divide_up(edge, pack) * pack;
+        t.box[along_k] = along_k ? edge : (uint32_t)size_round_up(edge, pack);
         input->edge_bytes = t.box[along_k] * SLAB_BYTES;
         TRY(encode_map(self, &p->axes, t, type, &maps[BOX_EDGE]));
     }

@@ -34,8 +34,7 @@ static inline unsigned tail_of(const tiling *tile) {
 
 static inline unsigned stage_bytes(const matmul_params *p, const tiling *tile, bool whole_a) {
     unsigned line = p->element == ELEMENT_SPLIT ? SPLIT_PLANES * SPLIT_SLAB_BYTES : SLAB_BYTES;
-    return tile->rows * (whole_a ? SLAB_BYTES : line) +
-           (unsigned)size_divide_up(tile->cols, BOX_ROWS) * BOX_ROWS * line;
+    return tile->rows * (whole_a ? SLAB_BYTES : line) + (unsigned)size_round_up(tile->cols, BOX_ROWS) * line;
 }
 
 #endif
