@@ -15,11 +15,13 @@ static const uint64_t schedule[10] = {
     0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8, 0x905724afe1bc683d,
     0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a, 0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
 
-static uint64_t rotate(uint64_t word, int bits) {
+static inline uint64_t rotate(uint64_t word, unsigned bits) {
     return word >> bits | word << (64 - bits);
 }
 
-static void compress(hasher *self, bool last) {
+/* Unrolled, every index is a constant. UBSan's checks of signed counters and of objects' sizes would hide
+ * that from the compiler, and slow this ninefold. */
+__attribute__((no_sanitize("object-size"))) static void compress(hasher *self, bool last) {
     uint64_t words[16], v[16];
     memcpy(words, self->block, sizeof words);
     memcpy(v, self->state, sizeof self->state);
@@ -27,12 +29,12 @@ static void compress(hasher *self, bool last) {
     v[12] ^= self->total;
     v[14] ^= last ? UINT64_MAX : 0;
 #pragma GCC unroll 12
-    for (int round = 0; round < ROUNDS; round++) {
+    for (unsigned round = 0; round < ROUNDS; round++) {
         /* Four columns of the 4x4 state, then four diagonals, each mixed with two words. */
 #pragma GCC unroll 16
-        for (int step = 0; step < 16; step++) {
-            int a = step / 2 % 4, slant = step / 8, second = step % 2;
-            int b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
+        for (unsigned step = 0; step < 16; step++) {
+            unsigned a = step / 2 % 4, slant = step / 8, second = step % 2;
+            unsigned b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
             v[a] += v[b] + le64toh(words[schedule[round % 10] >> (60 - 4 * step) & 15]);
             v[d] = rotate(v[d] ^ v[a], second ? 16 : 32);
             v[c] += v[d];
